@@ -79,6 +79,7 @@ class Configuration(_Wire):
     type: str = Field("", description="The assistant. An unknown name gets the default.")
     llm: LlmOptions = LlmOptions()
     execution_policy: ExecutionPolicy = ExecutionPolicy()
+    nonce: str = Field("", description="Any text. With a new one, the reply does not come from the cache.")
 
 
 class ChatRequest(_Wire):
