@@ -13,10 +13,9 @@ from groundling.engine.turn import Turn
 from groundling.files import read_yaml
 from groundling.mued.request import read_request
 from groundling.skills.research.structure import briefing
-from tests.doors.test_http import serving
-from tests.doors.test_portal import events
 from tests.support.model_server import calls
 from tests.support.requests import Conversation, content, plain
+from tests.support.serving import events, serving
 from tests.support.skills import steps
 
 BUNDLED = package_files("groundling.assistants")
