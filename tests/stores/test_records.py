@@ -218,7 +218,6 @@ def test_another_programs_collections_agree_with_the_model_and_stay_untouched(mo
         ):
             with pytest.raises(SetupError, match="only reads"):
                 write()
-        store.drop()
     assert sorted(database.list_collection_names()) == ["orders", "papers"]
     assert list(database.papers.index_information()) == ["_id_"]
 
@@ -290,8 +289,6 @@ def test_an_import_is_unseen_until_it_is_whole(store, place):
         assert list(stream) == []
         assert (reader.count("papers"), ids(reader.find("orders"))) == (1501, ["kept"])
         assert reader.status().edition != edition
-        store.drop()
-        assert reader.count("papers") == 0
 
 
 def import_and_die(place):

@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from functools import cache
 
 import httpx
 import pytest
@@ -78,11 +79,15 @@ def valkey():
 
 @pytest.fixture(scope="session")
 def moto():
+    import botocore.session
     from moto.server import ThreadedMotoServer
 
     server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
     server.start()
-    yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
+    with pytest.MonkeyPatch.context() as patch:
+        # Each new session would otherwise parse the services' descriptions again.
+        patch.setattr(botocore.session, "create_loader", cache(botocore.session.create_loader))
+        yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
     server.stop()
 
 

@@ -18,7 +18,7 @@ from groundling.settings import Settings
 from groundling.stores.index import Ranking
 
 if TYPE_CHECKING:
-    from groundling.search.ingest import Vector
+    from groundling.stores.index import Vector
     from groundling.stores.portal_index import PortalIndex, Scored
 
 # The portal's model gives even unrelated texts a high cosine.

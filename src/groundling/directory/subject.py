@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from groundling.directory.spelling import VOCABULARY
-from groundling.search.ingest import Vector
 from groundling.search.query import words_of
+from groundling.stores.index import Vector
 from groundling.text import clean, clip, one_line
 
 _FRAME = re.compile(VOCABULARY["topic_frame"], re.IGNORECASE)

@@ -9,10 +9,10 @@ from groundling.directory.subject import Subject
 from groundling.directory.wording import WORDING
 from groundling.models.embeddings import ModelUnavailable, embedder
 from groundling.search import fusion
-from groundling.search.ingest import Ingestion, Progress, Report, Vector
+from groundling.search.ingest import Ingestion, Progress, Report
 from groundling.search.query_vectors import QueryVectors
 from groundling.settings import Settings
-from groundling.stores.index import Filter, Passage, Ranking
+from groundling.stores.index import Filter, Passage, Ranking, Vector
 from groundling.stores.places import open_index
 
 Kind = Literal["papers", "patents"]

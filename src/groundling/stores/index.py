@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from groundling.errors import SetupError
 
@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
     # float32, of unit length.
     Vector = NDArray[np.float32]
+else:
+    # A cold start that searches nothing does not import numpy.
+    Vector = Any
 
 # A back end's own name for a passage. It is never given to a passage with other content.
 PassageId = int | str

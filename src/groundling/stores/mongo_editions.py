@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from groundling.errors import SetupError
+from groundling.stores.index import newer_format
 from groundling.stores.mongo_client import Client, Database
 
 # isort: split
@@ -35,10 +36,8 @@ class Editions:
     def marker(self, db: Database) -> Document:
         marker = db[MARKERS].find_one({ID: self._name}) or {}
         if marker.get("format", 0) > FORMAT:
-            raise self._client.unusable(
-                f"the records at {self._client.address} have format {marker['format']}, "
-                f"and this version reads up to {FORMAT}: upgrade Groundling"
-            )
+            place = f"the store at {self._client.address}"
+            raise self._client.unusable(str(newer_format(place, marker["format"], FORMAT)))
         return marker
 
     def live(self, db: Database) -> dict[str, int]:
@@ -74,11 +73,6 @@ class Editions:
             ours = re.fullmatch(rf"groundling\.{re.escape(self._name)}\.(\d+)\.(\w+)", name)
             if ours and unwanted(int(ours[1]), ours[2]):
                 db.drop_collection(name)
-
-    def drop_all(self, db: Database) -> None:
-        if self.marker(db):
-            self.drop(db, lambda number, name: True)
-            db[MARKERS].delete_one({ID: self._name})
 
 
 def exists(db: Database, names: Sequence[str]) -> bool:

@@ -28,7 +28,7 @@ _BATCH = 1000
 _QUERY_MS = ANSWER_MS - 1000
 
 
-class MongoRecords:
+class MongoRecords(r.Records):
     def __init__(self, uri: str, name: str, layout: r.Layout) -> None:
         self._client, self._collections = Client(uri), Collections(layout)
         self._editions = Editions(self._client, name, self._collections)
@@ -44,9 +44,6 @@ class MongoRecords:
             )
 
         return self._client.read(read)
-
-    def get(self, collection: str, id: object) -> Document | None:
-        return next(iter(self.find(collection, r.Equals(ID, id))), None)
 
     def find(
         self,
@@ -176,11 +173,6 @@ class MongoRecords:
 
     def problems(self) -> list[str]:
         return self._client.problems
-
-    def drop(self) -> None:
-        with self._client.using(IMPORT_MS) as db:
-            self._editions.drop_all(db)
-        self._indexed.clear()
 
     def close(self) -> None:
         self._client.close()

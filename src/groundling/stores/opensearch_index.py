@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from groundling.settings import Settings
 from groundling.stores import opensearch_writes
-from groundling.stores.index import Entry, Filter, Model, PassageId, Ranking, Record, Status, Stored
-from groundling.stores.opensearch_layout import Json, Vector, Version
+from groundling.stores.index import Entry, Filter, Model, PassageId, Ranking, Record, Status, Stored, Vector
+from groundling.stores.opensearch_client import Json
+from groundling.stores.opensearch_layout import Version
 from groundling.stores.opensearch_table import Table, every_value, exists
 from groundling.stores.words import searchable
 

@@ -11,16 +11,13 @@ import json
 import secrets
 import time
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from groundling.stores.index import Entry, Model, Passage, Stored
+from groundling.stores.index import Entry, Model, Passage, Stored, Vector
+from groundling.stores.opensearch_client import Json
 from groundling.stores.words import searchable
-
-Json = dict[str, Any]
-Vector = NDArray[np.float32]
 
 FORMAT = 1
 

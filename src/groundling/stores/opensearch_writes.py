@@ -5,7 +5,8 @@ from dataclasses import asdict
 
 from groundling.errors import GroundlingError
 from groundling.stores.index import Filter, Record
-from groundling.stores.opensearch_layout import Json, Layout, Version
+from groundling.stores.opensearch_client import Json
+from groundling.stores.opensearch_layout import Layout, Version
 from groundling.stores.opensearch_table import Table
 
 # Seconds. A hidden version of this age has no writer any more: they give up at half of it.

@@ -7,8 +7,8 @@ import numpy as np
 
 from groundling.errors import SetupError
 from groundling.settings import Settings
+from groundling.stores.index import Vector
 from groundling.stores.opensearch_client import Client, Json, Refused
-from groundling.stores.opensearch_layout import Vector
 from groundling.stores.opensearch_table import every_value
 
 _ID, _VECTOR = "mongo_id", "embedding"

@@ -151,7 +151,8 @@ class Records(Protocol):
 
     def status(self) -> Status: ...
 
-    def get(self, collection: str, id: object) -> Document | None: ...
+    def get(self, collection: str, id: object) -> Document | None:
+        return next(iter(self.find(collection, Equals(ID, id))), None)
 
     def find(
         self,
@@ -199,8 +200,5 @@ class Records(Protocol):
 
     def problems(self) -> list[str]:
         """For health, with no I/O: why the store could not be used, if the last call failed."""
-
-    def drop(self) -> None:
-        """Delete all that we stored. For scratch stores, which nobody else has open."""
 
     def close(self) -> None: ...

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from groundling.errors import SetupError
 from groundling.settings import Settings
 from groundling.stores import snapshots
-from groundling.stores.index import Entry, Filter, Model, PassageId, Ranking, Record, Status, Stored
-from groundling.stores.sqlite_index import SqliteIndex, Vector
+from groundling.stores.index import Entry, Filter, Model, PassageId, Ranking, Record, Status, Stored, Vector
+from groundling.stores.sqlite_index import SqliteIndex
 
 # Seconds. Until then a failure is repeated from memory, so that turns do not each wait for S3.
 RETRY_AFTER = 15.0

@@ -49,7 +49,7 @@ def publish(settings: Settings, url: str) -> Snapshot:
     if settings.opensearch_node:
         raise SetupError("only the embedded index can be published, and OPENSEARCH_NODE is set")
     s3 = _client(settings, patient=True)
-    with _explained(f"cannot publish to {url}"), tempfile.TemporaryDirectory() as folder:
+    with closing(s3), _explained(f"cannot publish to {url}"), tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "index.sqlite")
         with closing(SqliteIndex(index_path(settings))) as index:
             index.copy_to(copy)
@@ -67,8 +67,7 @@ def publish(settings: Settings, url: str) -> Snapshot:
 def load(settings: Settings, url: str) -> Path:
     """The verified file. One that an earlier worker on this machine loaded is kept, if it is the same."""
     bucket, key = s3_place(url)
-    s3 = _client(settings, patient=False)
-    with _explained(f"cannot load GROUNDLING_INDEX_URL ({url})"):
+    with _loading(settings, url) as s3:
         path = _own_folder() / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.sqlite"
         with path.with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
@@ -83,10 +82,7 @@ def load(settings: Settings, url: str) -> Path:
 def check(settings: Settings, url: str) -> None:
     """Whether a worker that starts now could load it. Nothing is downloaded."""
     bucket, key = s3_place(url)
-    with (
-        closing(_client(settings, patient=False)) as s3,
-        _explained(f"cannot load GROUNDLING_INDEX_URL ({url})"),
-    ):
+    with _loading(settings, url) as s3:
         # A GET, since the answer to a HEAD does not say what is wrong.
         answer = s3.get_object(Bucket=bucket, Key=key, Range="bytes=0-0")
         answer["Body"].close()
@@ -95,6 +91,13 @@ def check(settings: Settings, url: str) -> None:
 
 class _Unfit(Exception):
     pass
+
+
+@contextmanager
+def _loading(settings: Settings, url: str) -> Iterator[Any]:
+    s3 = _client(settings, patient=False)
+    with closing(s3), _explained(f"cannot load GROUNDLING_INDEX_URL ({url})"):
+        yield s3
 
 
 def _promised(facts: dict[str, str], url: str) -> str:

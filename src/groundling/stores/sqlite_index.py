@@ -22,12 +22,11 @@ from groundling.stores.index import (
     Record,
     Status,
     Stored,
+    Vector,
     other_model,
 )
 from groundling.stores.sqlite_file import SqliteFile
 from groundling.stores.words import STEMMED, phrase, searchable
-
-Vector = NDArray[np.float32]
 
 FORMAT = 1
 _SCHEMA = (

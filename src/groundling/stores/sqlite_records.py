@@ -22,7 +22,7 @@ _SCHEMA = (
 )
 
 
-class SqliteRecords:
+class SqliteRecords(r.Records):
     def __init__(self, path: Path, layout: r.Layout) -> None:
         self._file = SqliteFile(path, _SCHEMA, FORMAT)
         self._collections = Collections(layout)
@@ -31,9 +31,6 @@ class SqliteRecords:
     def status(self) -> r.Status:
         with self._watched(), self._file.reading() as db:
             return r.Status(edition=db.execute('SELECT number FROM "/edition"').fetchone()[0] if db else 0)
-
-    def get(self, collection: str, id: object) -> Document | None:
-        return next(iter(self.find(collection, r.Equals(ID, id))), None)
 
     def find(
         self,
@@ -121,11 +118,6 @@ class SqliteRecords:
 
     def problems(self) -> list[str]:
         return self._problems
-
-    def drop(self) -> None:
-        self.close()
-        for suffix in ("", "-wal", "-shm"):
-            Path(f"{self._file.path}{suffix}").unlink(missing_ok=True)
 
     def close(self) -> None:
         self._file.close()
