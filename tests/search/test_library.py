@@ -258,3 +258,16 @@ def test_names_are_trimmed_and_one_too_long_for_a_store_costs_only_its_document(
     assert sources(library, "convex lens", collections=["optics"]) == ["lenses.md"]
     with pytest.raises(RequestError, match="at most 200"):
         library.add(NOTES, "x" * 201)
+
+
+def test_odd_queries_and_limits_are_searched_like_any_other(library):
+    library.add([*NOTES, from_text("late.md", "", "The policy is strict.")])
+    assert "late.md" in sources(library, "the policy on _")
+    assert library.search("damper", limit=10**20) == library.search("damper")
+
+
+def test_a_document_answers_to_the_source_that_it_was_added_under(library):
+    given = "cafe\u0301  notes.md"
+    library.add([from_text(given, "", "A damper.")])
+    assert [hit.source for hit in library.search("damper", source=given).hits] == ["café notes.md"]
+    assert [entry.source for entry in library.remove(given)] == ["café notes.md"]

@@ -1,18 +1,19 @@
 """What a reader makes of a file, whatever its format."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from groundling.errors import GroundlingError
-from groundling.stores.index import Passage
-
-__all__ = ["Block", "Document", "Passage", "Unreadable"]
+from groundling.text import clean, one_line
 
 MAX_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 500 * 2**20
 # Characters. OpenSearch cannot index a name of any length.
 LONGEST_SOURCE, LONGEST_COLLECTION = 1000, 200
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,17 @@ class Unreadable(GroundlingError):
         self.too_large = too_large
 
 
+def normalised(text: str) -> str:
+    """Text as a student would type it into a search: no terminal colours, soft hyphens or loose accents."""
+    text = clean(_COLOUR.sub("", text).replace("\f", "\n\n").replace("\v", "\n").replace("\xad", ""))
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
+def as_name(text: str) -> str:
+    """A source, title or heading as it is stored."""
+    return one_line(normalised(text))
+
+
 def code_block(code: str, language: str = "") -> Block:
     fence = "~~~" if "```" in code else "```"
     return Block(
@@ -64,6 +76,6 @@ def table_block(rows: Iterable[Sequence[str]]) -> Block:
 
 
 def _cell(text: str) -> str:
-    text = " ".join(text.split())
+    text = one_line(text)
     # In a formula, an escaped bar would turn an absolute value into a norm.
     return text if "$" in text else text.replace("|", r"\|")

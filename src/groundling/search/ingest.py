@@ -8,19 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 
-import numpy as np
-from numpy.typing import NDArray
-
 from groundling.errors import SetupError
 from groundling.models.embeddings import Embedder, ModelUnavailable
 from groundling.search.documents import LONGEST_SOURCE, Document, Unreadable
 from groundling.search.query import WORDING
 from groundling.search.split import split
 from groundling.search.terms import terms
-from groundling.stores.index import Entry, Filter, Index, Model, Passage, Record, Stored, other_model
+from groundling.stores.index import Entry, Filter, Index, Model, Passage, Record, Stored, Vector, other_model
 from groundling.text import clip, some_of
-
-Vector = NDArray[np.float32]
 
 # Passages. It bounds the memory that a run needs, and the work that a kill loses.
 _BATCH = 256

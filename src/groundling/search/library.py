@@ -7,13 +7,13 @@ from groundling.errors import GroundlingError, RequestError, SetupError
 from groundling.models.embeddings import ModelUnavailable, embedder
 from groundling.models.encoder import LocalModel
 from groundling.models.reranking import reranker
-from groundling.search.documents import LONGEST_COLLECTION, Document, Unreadable
+from groundling.search.documents import LONGEST_COLLECTION, Document, Unreadable, as_name
 from groundling.search.ingest import Ingestion, Progress, Report
 from groundling.search.query import WORDING, words_of
 from groundling.search.query_vectors import QueryVectors
-from groundling.search.retrieve import RERANKED, Found, Hit, Vector, rerank, retrieve
+from groundling.search.retrieve import RERANKED, Found, Hit, rerank, retrieve
 from groundling.settings import Settings
-from groundling.stores.index import Entry, Filter, Index, Status, other_model
+from groundling.stores.index import Entry, Filter, Index, Status, Vector, other_model
 from groundling.stores.places import open_index
 from groundling.text import clean, clip
 
@@ -99,6 +99,7 @@ class Library:
         if not status.passages or not words_of(query):
             return Found([], self._settings.relevance)
         vector, notes = self._embed(query, status, patience)
+        limit = min(limit, status.passages)
         wanted = max(limit, RERANKED) if self._reranker else limit
         found = replace(retrieve(self.index, self._settings, query, vector, where, wanted), notes=notes)
         if self._reranker and found.hits:
@@ -142,4 +143,5 @@ def _wait_for(model: object, patience: float | None) -> None:
 
 def _filter(collections: Sequence[str] | None, source: str | None) -> Filter:
     names = None if collections is None else tuple(clean(name).strip() for name in collections)
-    return Filter(names, None if source is None else (clean(source),))
+    # As it was given when the document was added, or as the readers then stored it.
+    return Filter(names, None if source is None else (clean(source), as_name(source)))

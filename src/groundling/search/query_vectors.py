@@ -7,9 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from groundling.models.embeddings import Embedder
-from groundling.models.encoder import Floats
 from groundling.models.types import current_usage
 from groundling.settings import Settings
+from groundling.stores.index import Vector
 from groundling.stores.places import open_cache
 
 # An endpoint may change the model behind a name, so a vector is not kept for good.
@@ -21,13 +21,13 @@ class QueryVectors:
         self._cache = open_cache(settings)
         self._endpoint = settings.embedding_url
 
-    def embed(self, embedder: Embedder, query: str, dimensions: int) -> Floats:
+    def embed(self, embedder: Embedder, query: str, dimensions: int) -> Vector:
         model = f"{embedder.name} {dimensions} {self._endpoint}"
         return self.remembered(model, query, lambda: embedder.embed([query])[0], dimensions)
 
     def remembered(
-        self, model: str, query: str, embed: Callable[[], Floats], dimensions: int | None = None
-    ) -> Floats:
+        self, model: str, query: str, embed: Callable[[], Vector], dimensions: int | None = None
+    ) -> Vector:
         """A vector of other `dimensions` is the caller's to report, and must not outlive the fault."""
         key = f"vector:{hashlib.sha256(json.dumps([model, query]).encode()).hexdigest()}"
         if (kept := self._cache.get(key)) and len(kept) % 4 == 0 and dimensions in (None, len(kept) // 4):

@@ -3,16 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from groundling.models.reranking import Reranker
 from groundling.search import fusion, relevance
 from groundling.search.ingest import text_to_embed
 from groundling.search.query import words_of
 from groundling.settings import Settings
-from groundling.stores.index import Filter, Index, Passage, Ranking, Stored
-
-Vector = NDArray[np.float32]
+from groundling.stores.index import Filter, Index, Passage, Ranking, Stored, Vector
 
 _DEPTH = 100
 _FEEDBACK_HITS, _FEEDBACK_WEIGHT = 2, 1.0
@@ -59,7 +56,7 @@ def retrieve(
             break
     if not best:
         return Found([], threshold)
-    subject = relevance.subject_of(words_of(relevance.unframed(query)))
+    subject = relevance.subject_of(words_of(relevance.unframed(query)) or words)
     covered = relevance.coverage(subject, index.frequencies(subject), total, best)
     judged = []
     for stored, share in zip(best, covered, strict=True):

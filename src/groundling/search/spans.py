@@ -1,6 +1,6 @@
 """Hiding formulas and code, so that a search for structure or for a place to cut cannot land in them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from groundling.markdown import pieces
 
@@ -24,10 +24,15 @@ def spans(text: str) -> Iterator[tuple[int, int]]:
         offset += read
 
 
-def masked(text: str) -> str:
-    """A text of the same length, in which each formula or piece of code is OPENS and then INSIDEs."""
+def rewritten(text: str, rewrite: Callable[[str], str]) -> str:
+    """The text with each formula or piece of code put through `rewrite`."""
     parts, position = [], 0
     for start, end in spans(text):
-        parts += [text[position:start], OPENS.ljust(end - start, INSIDE)]
+        parts += [text[position:start], rewrite(text[start:end])]
         position = end
     return "".join([*parts, text[position:]])
+
+
+def masked(text: str) -> str:
+    """A text of the same length, in which each formula or piece of code is OPENS and then INSIDEs."""
+    return rewritten(text, lambda span: OPENS.ljust(len(span), INSIDE))

@@ -86,6 +86,8 @@ def test_html_in_its_declared_code_page():
             r"\newcommand{\d}[2][x]{\frac{d#2}{d#1}}\def\R{\mathbb{R}}$\d{y}\in\R$",
             [r"$\frac{dy}{dx}\in\mathbb{R}$"],
         ),
+        (r"\def\abs#1{\lvert#1\rvert}$\abs{x}y\cdot\abs{\pi}$", [r"$\lvert x\rvert y\cdot\lvert\pi\rvert$"]),
+        (r"\def\by#1#2{#1#2}$\cdot\by{a}{b}\by{\pi}{r}$", [r"$\cdot ab\pi r$"]),
         (r"\begin{align}a&=b\label{e}\\c&=d\end{align}", [r"$$\begin{aligned}a&=b\\c&=d\end{aligned}$$"]),
         ("\\begin{verbatim}\n5 % 2 \\input{x}\n\\end{verbatim}", ["```\n5 % 2 \\input{x}\n```"]),
         (r"\begin{tabular}{ll}metal & density\\ \hline iron & 7,9\\\end{tabular}", [TABLE]),
@@ -147,6 +149,33 @@ def test_a_notebook_keeps_code_and_readable_outputs():
 def test_a_table_as_spreadsheets_save_it(source):
     assert texts("a.csv", source) == [TABLE]
     assert texts("a.csv", f"Metals\n\n{source}".replace("sep=;", "")) == ["Metals", TABLE]
+
+
+def test_a_stray_quote_in_a_table_spoils_only_its_own_row():
+    rows = texts("a.csv", 'a,b\n"two\nlines",1\n"open,2\nx,3\n')[0].split("\n")
+    assert rows[2:] == ["| two lines | 1 |", "| open,2 |", "| x | 3 |"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        (
+            "a.html",
+            "<table><tr><th>a<th>b<th>c<tr><td rowspan=2 colspan=2>1<td>2<tr><td>3<tr><td>4<td>5<td>6",
+        ),
+        (
+            "a.html",
+            "<table><thead><tr><th rowspan=9>a<th>b<th>c</thead><tbody>"
+            "<tr><td rowspan=2>1<td rowspan=2><td>2<tr><td>3<tr><td>4<td>5<td>6",
+        ),
+        (
+            "a.tex",
+            r"\begin{tabular}{lll}a&b&c\\ \multicolumn{2}{c}{\multirow{2}{*}{1}} &2\\&&3\\4&5&6\end{tabular}",
+        ),
+    ],
+)
+def test_cells_beside_merged_ones_stay_under_their_headers(name, source):
+    assert texts(name, source)[0].replace(" ", "").split("\n")[2:] == ["|1||2|", "|||3|", "|4|5|6|"]
 
 
 def test_a_long_text_that_is_read_in_runs_reads_the_same(monkeypatch):

@@ -74,6 +74,19 @@ def test_equations_become_latex(equation, latex):
     assert texts("a.docx", word(equation)) == [latex]
 
 
+@pytest.mark.parametrize(("switch", "seen"), [("", "A"), ("1", "A"), ("true", "A"), ("on", "A"), ("0", "AB")])
+def test_hidden_text_is_left_out_however_it_is_marked(switch, seen):
+    mark = f'<w:vanish w:val="{switch}"/>' if switch else "<w:vanish/>"
+    assert texts("a.docx", word(f"{run('A')}<w:r><w:rPr>{mark}</w:rPr><w:t>B</w:t></w:r>")) == [seen]
+
+
+def test_a_row_that_starts_late_stays_under_its_headers():
+    a, b, c = (f"<w:tc><w:p>{run(text)}</w:p></w:tc>" for text in "abc")
+    table = f'<w:tbl><w:tr>{a}{b}</w:tr><w:tr><w:trPr><w:gridBefore w:val="1"/></w:trPr>{c}</w:tr></w:tbl>'
+    data = with_parts(word(), {"word/document.xml": lambda xml: xml.replace("<w:body>", f"<w:body>{table}")})
+    assert texts("a.docx", data) == ["| a | b |\n| --- | --- |\n|  | c |"]
+
+
 def test_a_footnote_stands_where_it_is_referred_to():
     link = '<Relationship Id="n" Type="x/footnotes" Target="notes.xml"/></Relationships>'
     note = f'<w:footnote w:id="2"><w:p>{run("Alloy")}</w:p></w:footnote>'

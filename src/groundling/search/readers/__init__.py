@@ -8,12 +8,12 @@ from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-from groundling.search.documents import MAX_BYTES, Block, Document, Unreadable
+from groundling.search.documents import MAX_BYTES, Block, Document, Unreadable, as_name, normalised
 from groundling.search.readers import markdown, records
 from groundling.search.readers.folders import sources, walk
-from groundling.search.readers.reading import Reading, Upload, normalised
+from groundling.search.readers.reading import Reading, Upload
 from groundling.search.readers.wording import Refusal
-from groundling.text import clean, one_line
+from groundling.text import clean
 
 # The module that reads each kind of file, imported when one is met.
 _READERS = {
@@ -42,7 +42,7 @@ def read(name: str, data: bytes) -> Iterator[Document | Unreadable]:
     name = name.replace("\\", "/")
     if re.match(r"/|\w:|(.*/)?\.\./", name):
         name = PurePosixPath(name).name
-    return _read(_tidy(name), io.BytesIO(data), None)
+    return _read(as_name(name), io.BytesIO(data), None)
 
 
 def read_paths(
@@ -61,13 +61,13 @@ def read_paths(
             else:
                 on_skip(file)
         if not found:
-            yield Refusal("no_documents", kinds=_KINDS).of(_tidy(source))
+            yield Refusal("no_documents", kinds=_KINDS).of(as_name(source))
 
 
 def from_text(source: str, title: str, text: str) -> Document:
     """Markdown or plain text. With no title, the text's own is taken."""
     reading = markdown.parse(normalised(text))
-    return _document(_tidy(source), Reading(reading.blocks, title or reading.title))
+    return _document(as_name(source), Reading(reading.blocks, title or reading.title))
 
 
 def _is_folder(path: Path) -> bool:
@@ -78,7 +78,7 @@ def _is_folder(path: Path) -> bool:
 
 
 def _read_file(source: str, path: Path) -> Iterator[Document | Unreadable]:
-    source = _tidy(source)
+    source = as_name(source)
     try:
         # Opening a pipe would wait for ever.
         if path.is_fifo() or path.is_char_device():
@@ -133,15 +133,11 @@ def _parse(upload: Upload) -> Reading:
 def _document(source: str, reading: Reading) -> Document:
     blocks = [block for block in map(_cleaned, reading.blocks) if block.text]
     opening = blocks[0].text if blocks and blocks[0].kind == "heading" else ""
-    title = _tidy(reading.title) or opening or PurePosixPath(source).stem
+    title = as_name(reading.title) or opening or PurePosixPath(source).stem
     return Document(source, title[:_LONGEST_TITLE], blocks, notes=reading.notes)
 
 
 def _cleaned(block: Block) -> Block:
     return replace(
-        block, text=_tidy(block.text) if block.kind == "heading" else normalised(block.text).strip()
+        block, text=as_name(block.text) if block.kind == "heading" else normalised(block.text).strip()
     )
-
-
-def _tidy(name: str) -> str:
-    return one_line(normalised(name))

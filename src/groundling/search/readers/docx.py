@@ -20,6 +20,7 @@ _SCRIPTS = {"superscript": "^", "subscript": "_"}
 _CODE_STYLE = re.compile(r"\bcode\b|sourcecode|verbatim|preformatted|macro")
 _CONTENTS_STYLE = re.compile(r"toc (\d|heading)|table of figures")
 _BODY_LEVEL = "9"
+_MOST_COLUMNS = 64
 
 
 def read(upload: Upload) -> Reading:
@@ -85,12 +86,12 @@ class _Reader:
     def _table(self, table: Element) -> Iterator[Block]:
         first, rows = self._page, []
         for row in _nearest(table, "tr"):
-            cells: list[str] = []
+            cells = [""] * _columns(row, "trPr/gridBefore")
             page = last = self._page
             for cell in _nearest(row, "tc"):
                 # Each cell of a row marks the same page break.
                 self._page = page
-                cells += [self._flat(cell), *[""] * min(int(value(cell, "tcPr/gridSpan") or 1) - 1, 63)]
+                cells += [self._flat(cell), *[""] * (_columns(cell, "tcPr/gridSpan") - 1)]
                 last = max(last, self._page)
             self._page = last
             if row.find("trPr/del") is None:
@@ -156,7 +157,7 @@ class _Reader:
             case "footnoteReference" | "endnoteReference":
                 note = self._notes.pop((element.tag, element.get("id")), None)
                 return "" if note is None else label("footnote", self._flat(note))
-            case "r" if element.find("rPr/vanish") is not None and value(element, "rPr/vanish") in ("", "1"):
+            case "r" if _is_on(element, "rPr/vanish"):
                 return ""
         text = _CHARACTERS.get(element.tag) or "".join(self._inline(child, boxes) for child in element)
         mark = _SCRIPTS.get(value(element, "rPr/vertAlign")) if element.find("t") is not None else None
@@ -167,6 +168,14 @@ def _nearest(parent: Element, tag: str) -> Iterator[Element]:
     """Descendants with this tag, seen through content controls but not through each other."""
     for child in parent:
         yield from [child] if child.tag == tag else _nearest(child, tag)
+
+
+def _columns(element: Element, path: str) -> int:
+    return min(int(value(element, path) or 0), _MOST_COLUMNS)
+
+
+def _is_on(element: Element, path: str) -> bool:
+    return element.find(path) is not None and value(element, path) not in ("0", "false", "off")
 
 
 def _inherited(lineage: list[Element], path: str) -> str:

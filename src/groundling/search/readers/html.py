@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from groundling.search.documents import Block, code_block, table_block
+from groundling.search.documents import Block, code_block, normalised, table_block
 from groundling.search.readers import mathml
 from groundling.search.readers.markdown import dollar_maths
-from groundling.search.readers.reading import Reading, Upload, normalised, stated_title
+from groundling.search.readers.reading import Reading, Upload, stated_title
 from groundling.search.readers.symbols import between_dollars, script
 from groundling.search.readers.wording import Refusal, label
 from groundling.text import one_line
@@ -30,6 +31,8 @@ _BLOCK_TAGS = re.compile(
 _TYPESET = {"katex", "katex-display", "MathJax", "MathJax_Display", "MathJax_Preview", "MathJax_CHTML"}
 _TYPESET |= {"MathJax_SVG", "MathJax_SVG_Display", "MJXc-display"}
 _HIDDEN = re.compile(r"display\s*:\s*none")
+# Columns. Beyond these, a cell's reach into later rows is not followed.
+_WIDEST_TABLE = 100
 _DECLARED = re.compile(
     rb"<meta[^<>]{0,200}charset=[\"']?((?:iso-8859|windows)-\d+|koi8-\w|shift_jis|gb\w+|big5|euc-\w+)", re.I
 )
@@ -113,7 +116,7 @@ class _Reader:
             yield code_block(_plain(element), language[1] if language else "")
         elif tag == "table" and _holds_data(element):
             yield from (Block(self._flat(caption)) for caption in element.findall("caption"))
-            yield table_block(map(self._row, element.iter("tr")))
+            yield table_block(self._rows(element))
         elif tag in ("sup", "sub") and element.find("a") is None:
             yield script(self._flat(element), "^" if tag == "sup" else "_")
         elif (
@@ -133,12 +136,20 @@ class _Reader:
         else:
             yield from self.children(element)
 
-    def _row(self, row: Element) -> list[str]:
-        cells = []
-        for cell in row.iter("td", "th"):
-            span = int(given) if re.fullmatch("[0-9]{1,2}", given := cell.get("colspan", "")) else 1
-            cells += [self._flat(cell), *[""] * (span - 1)]
-        return cells
+    def _rows(self, table: Element) -> Iterator[list[str]]:
+        """What a merged cell covers is left empty, so that other cells stay under their headers."""
+        for _, section in groupby(table.iter("tr"), lambda row: row.getparent()):
+            free_from: dict[int, int] = {}
+            for number, row in enumerate(section):
+                cells: list[str] = []
+                for cell in row.iter("td", "th"):
+                    while free_from.get(len(cells), 0) > number:
+                        cells.append("")
+                    first = len(cells)
+                    cells += [self._flat(cell), *[""] * (_span(cell, "colspan") - 1)]
+                    for column in range(first, min(len(cells), _WIDEST_TABLE)):
+                        free_from[column] = number + _span(cell, "rowspan")
+                yield cells
 
     def _formula(self, element: Element) -> str | None:
         tag, classes = element.tag, _classes(element)
@@ -186,6 +197,10 @@ def _holds_data(table: Element) -> bool:
     """Older pages lay themselves out with tables."""
     inner = table.iterdescendants("table", "pre", "h1", "h2", "h3")
     return next(inner, None) is None and len(table.findall(".//tr")) > 1
+
+
+def _span(cell: Element, direction: str) -> int:
+    return int(given) if re.fullmatch("[1-9][0-9]?", given := cell.get(direction, "").strip()) else 1
 
 
 def _classes(element: Element) -> set[str]:

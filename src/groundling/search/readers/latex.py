@@ -178,7 +178,12 @@ class _Writer:
                 rows.append([""])
             else:
                 rows[-1][-1] += self._restored(self._one(node))
+                rows[-1] += [""] * (self._columns(node) - 1)
         return table_block(rows).text
+
+    def _columns(self, node: Any) -> int:
+        given = self._all(_arguments(node)[:1]) if getattr(node, "macroname", None) == "multicolumn" else ""
+        return int(given) if re.fullmatch("[0-9]{1,2}", given.strip()) else 1
 
 
 def _arguments(node: Any) -> list[Any]:

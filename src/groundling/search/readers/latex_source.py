@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from groundling.errors import SetupError
@@ -34,6 +35,7 @@ _DEFINITION = re.compile(
     re.VERBOSE,
 )
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
+_ENDS_IN_COMMAND = re.compile(r"(?<!\\)(?:\\\\)*\\[a-zA-Z]+\Z")
 _BRACE = re.compile(r"\\.|[{}]")
 _TOKEN = re.compile(r"\s*+(\\[a-zA-Z]+|\\?.|\Z)", re.DOTALL)
 _OPTIONAL = re.compile(r"\[([^\[\]]*)\]")
@@ -139,10 +141,16 @@ def _expand_once(text: str, macros: dict[str, _Macro], room: int) -> str:
         pieces[1::2] = ["".join(values[int(number) - 1 : int(number)]) for number in pieces[1::2]]
         if (room := room - sum(map(len, pieces))) < 0:
             raise Refusal("runaway")
-        # The space keeps a letter from joining the command before it.
-        joins = re.search(r"\\[a-zA-Z]+\Z", parts[-1][-30:]) and macro.body[:1].isalpha()
-        parts += [" " if joins else "", *pieces]
-    return "".join([*parts, text[position:]])
+        parts += pieces
+    return _joined([*parts, text[position:]])
+
+
+def _joined(parts: list[str]) -> str:
+    r"""With a space wherever a letter would become part of the command before it, as in `\lvertx`."""
+    return "".join(
+        f" {part}" if part[0].isalpha() and _ENDS_IN_COMMAND.search(before[-40:]) else part
+        for before, part in pairwise(["", *filter(None, parts)])
+    )
 
 
 def _argument(text: str, position: int) -> tuple[str, int]:

@@ -11,7 +11,7 @@ from groundling.markdown import with_dollar_maths
 from groundling.search.documents import Block, code_block
 from groundling.search.readers.reading import Reading, Upload
 from groundling.search.readers.wording import label
-from groundling.search.spans import masked, spans
+from groundling.search.spans import masked, rewritten
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=\S)(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 _TITLE_BLOCK = re.compile(r"% +(.+)\n((?:[% ].*\n){0,20})")
@@ -96,11 +96,7 @@ def structure(text: str, tidy: Callable[[str], str] = str, depth: int = 0) -> li
 
 
 def dollar_maths(text: str) -> str:
-    parts, position = [], 0
-    for start, end in spans(text):
-        parts += [text[position:start], with_dollar_maths(text[start:end])]
-        position = end
-    return "".join([*parts, text[position:]])
+    return rewritten(text, with_dollar_maths)
 
 
 def _front_matter(text: str) -> tuple[str, str]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from groundling.files import decode
-from groundling.search.documents import Block, code_block
+from groundling.search.documents import Block, code_block, normalised
 from groundling.search.readers import markdown
-from groundling.search.readers.reading import Reading, Upload, normalised
+from groundling.search.readers.reading import Reading, Upload
 from groundling.search.readers.wording import label
 from groundling.text import clip
 

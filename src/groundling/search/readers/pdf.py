@@ -19,7 +19,7 @@ from groundling.search.readers.pdf_layout import Bookmark, blocks, largest_line
 from groundling.search.readers.reading import Reading, Upload, stated_title
 from groundling.search.readers.symbols import script
 from groundling.search.readers.wording import Refusal, label
-from groundling.text import some_of
+from groundling.text import one_line, some_of
 
 # PDFium may not be called from two threads at once, even on different files.
 _LOCK = threading.Lock()
@@ -129,4 +129,4 @@ def _line(characters: list[_Glyph], page: int) -> Line:
     text = re.sub(r" (?=[\^_][\d{])", "", text) if len(runs) > 1 else text
     # Characters beyond the first plane come as surrogate pairs.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return Line(" ".join(text.split()), page, size, inked[0].x, inked[-1].x, baseline)
+    return Line(one_line(text), page, size, inked[0].x, inked[-1].x, baseline)

@@ -1,17 +1,14 @@
 """What each reader is given, and what it gives back."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from groundling.files import decode
-from groundling.search.documents import Block
+from groundling.search.documents import Block, normalised
 from groundling.search.readers.wording import Refusal
-from groundling.text import clean
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # What programs write where the author gave no title.
 _NO_TITLE = re.compile(
     r"(untitled|no title|title|(word )?document|(powerpoint )?presentation|slide)\W*\d*"
@@ -40,12 +37,6 @@ class Reading:
     blocks: list[Block]
     title: str = ""
     notes: tuple[str, ...] = ()
-
-
-def normalised(text: str) -> str:
-    """Text as a student would type it into a search: no terminal colours, soft hyphens or loose accents."""
-    text = clean(_COLOUR.sub("", text).replace("\f", "\n\n").replace("\v", "\n").replace("\xad", ""))
-    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def stated_title(title: str | None) -> str:

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from groundling.files import decode, wide_encoding
-from groundling.search.documents import MAX_BYTES, Block, Document, Unreadable
-from groundling.search.readers.reading import normalised
+from groundling.search.documents import MAX_BYTES, Block, Document, Unreadable, normalised
 from groundling.search.readers.wording import Refusal
 from groundling.text import one_line
 

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
+from groundling.text import one_line
+
 _FUNCTION = re.compile(
     "(arc)?(sin|cos|tan)|(sin|cos|tan|cot)h|cot|sec|csc|exp|log|ln|lim|max|min|sup|inf|det"
 )
@@ -68,7 +70,7 @@ def rows(environment: str, lines: list[str]) -> str:
 
 
 def between_dollars(latex: str, *, display: bool) -> str:
-    latex = " ".join(re.sub(r"(?<!\\)%.*", "", latex).split())
+    latex = one_line(re.sub(r"(?<!\\)%.*", "", latex))
     latex += "," if (len(latex) - len(latex.rstrip("\\"))) % 2 else ""
     return latex and (f"\n$${latex}$$\n" if display else f"${latex}$")
 

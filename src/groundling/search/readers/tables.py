@@ -1,24 +1,21 @@
 """CSV and TSV, as spreadsheets save them."""
 
-import csv
-import io
-import re
 from collections import Counter
 
-from groundling.search.documents import MAX_BYTES, Block, table_block
+from groundling import delimited
+from groundling.search.documents import Block, table_block
 from groundling.search.readers.reading import Reading, Upload
 
-_DECLARED = re.compile(r'"?sep=(.)"?\n')
-csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+# Of those that cut the rows equally well, the first is taken: a comma may be a decimal point.
+_DELIMITERS = "\t;,|"
 
 
 def read(upload: Upload) -> Reading:
     text = upload.text()
-    if declared := _DECLARED.match(text):
-        text, delimiter = text[declared.end() :], declared[1]
+    if len(declared := delimited.delimiters(text)) == 1:
+        rows = _rows(text.partition("\n")[2], declared)
     else:
-        delimiter = max("\t;,|", key=lambda candidate: _regularity(text[:65536], candidate))
-    rows = _rows(text, delimiter)
+        rows = _rows(text, max(_DELIMITERS, key=lambda delimiter: _regularity(text[:65536], delimiter)))
     width = max((index + 1 for row in rows for index, cell in enumerate(row) if cell), default=0)
     # A title or a remark above the header fills only one cell.
     header = next((index for index, row in enumerate(rows[:10]) if sum(map(bool, row)) > 1), 0)
@@ -27,12 +24,7 @@ def read(upload: Upload) -> Reading:
 
 
 def _rows(text: str, delimiter: str) -> list[list[str]]:
-    try:
-        rows = list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True))
-    except csv.Error:
-        # A quote that is never closed would swallow every later row.
-        rows = [next(csv.reader([line], delimiter=delimiter), []) for line in text.split("\n")]
-    return [cells for row in rows if any(cells := [cell.strip() for cell in row])]
+    return [cells for _, cells in delimited.rows(text, delimiter) if any(cells)]
 
 
 def _regularity(sample: str, delimiter: str) -> int:
