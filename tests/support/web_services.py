@@ -15,7 +15,6 @@ from html import escape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, quote, urlsplit
 
-from groundling.engine.shared import Shared
 from groundling.settings import Settings
 from tests.support.model_server import HANG, RESET, Raw
 
@@ -93,7 +92,7 @@ FAULTS = {
 
 def call(module, env, arguments):
     """Run a module's tool, on an event loop of its own."""
-    return asyncio.run(module.make(Shared(Settings.load(env))).run(arguments))
+    return asyncio.run(module.make(Settings.load(env)).run(arguments))
 
 
 @contextmanager

@@ -1,8 +1,10 @@
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
 from groundling.engine.tool import ToolError
+from groundling.files import read_yaml
 from groundling.tools import clock, zones
 from tests.support.web_services import call
 
@@ -50,7 +52,7 @@ def test_names_of_zones(name, offset):
 
 def test_every_listed_name_is_a_zone():
     for section in ("names", "regions", "countries"):
-        for names in zones.wording()[section].values():
+        for names in read_yaml(Path(zones.__file__).with_suffix(".yaml"))[section].values():
             assert all(zones.zones_named(name) for name in names.split(", ")), names
 
 

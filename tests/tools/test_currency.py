@@ -3,7 +3,6 @@ import json
 
 import pytest
 
-from groundling.engine.shared import Shared
 from groundling.engine.tool import ToolError, Unavailable
 from groundling.settings import Settings
 from groundling.tools import currency, web
@@ -134,7 +133,7 @@ def test_a_pasted_address_works(convert, services, suffix):
 
 
 def test_one_tool_serves_one_event_loop_after_another(services):
-    tool = currency.make(Shared(Settings.load(services.env)))
+    tool = currency.make(Settings.load(services.env))
     assert [asyncio.run(tool.run(DOLLARS)).data["result"] for _ in range(2)] == [280.8, 280.8]
     assert tool.schema["required"] == ["amount", "from", "to"]
     assert [field["type"] for field in tool.schema["properties"].values()] == ["number", *["string"] * 3]

@@ -5,14 +5,11 @@ import threading
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from groundling.engine.shared import Shared
 from groundling.engine.tool import Result, Tool, ToolError
 from groundling.maths.tree import MathError
+from groundling.settings import Settings
+from groundling.tools.wording import WORDING
 
-_DESCRIPTION = (
-    "Exact arithmetic and unit conversion, such as 15% of 2340, sqrt(2) * 3^4 or 60 mph in km/h. "
-    "No variables or exchange rates."
-)
 # Parallel first calls would each load a unit registry of their own, and two do not mix.
 _ONE_AT_A_TIME = threading.Lock()
 
@@ -24,8 +21,8 @@ class Arguments(BaseModel):
     unit: str | None = Field(None, description="The unit to convert the result to, if any")
 
 
-def make(shared: Shared) -> Tool:
-    return Tool.typed("calculator", _DESCRIPTION, Arguments, _run, repeatable=True)
+def make(settings: Settings) -> Tool:
+    return Tool.typed("calculator", WORDING["calculator"]["description"], Arguments, _run, repeatable=True)
 
 
 async def _run(arguments: Arguments) -> Result:

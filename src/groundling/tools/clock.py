@@ -5,11 +5,12 @@ from datetime import UTC, date, datetime, time, tzinfo
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from groundling.engine.shared import Shared
 from groundling.engine.tool import Result, Tool, ToolError
-from groundling.tools.web import in_words
-from groundling.tools.zones import wording, zones_named
+from groundling.settings import Settings
+from groundling.tools.wording import WORDING, in_words
+from groundling.tools.zones import zones_named
 
+_SAY = WORDING["clock"]
 _TIME = re.compile(r"(?:(\d{4}-\d\d-\d\d)[t ])?(\d\d?)(?:[:.](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?")
 _MAX_CHOICES = 8
 
@@ -23,8 +24,8 @@ class Arguments(BaseModel):
     to_timezone: str | None = None
 
 
-def make(shared: Shared) -> Tool:
-    return Tool.typed("current_time", wording()["description"], Arguments, _run)
+def make(settings: Settings) -> Tool:
+    return Tool.typed("current_time", _SAY["description"], Arguments, _run)
 
 
 async def _run(asked: Arguments) -> Result:
@@ -32,7 +33,7 @@ async def _run(asked: Arguments) -> Result:
 
 
 def tell(asked: Arguments, now: datetime) -> Result:
-    say, zone = wording(), asked.timezone or "UTC"
+    zone = asked.timezone or "UTC"
     moment = now.astimezone(_zone(zone, now))
     given = (asked.time or "now").lower()
     if given != "now":
@@ -40,11 +41,11 @@ def tell(asked: Arguments, now: datetime) -> Result:
         # Zones that agree today may differ on that day.
         _zone(zone, moment)
     if given == "now" and not asked.to_timezone:
-        return Result(say["now"].format(moment=_told(moment)), _data(moment))
+        return Result(_SAY["now"].format(moment=_told(moment)), _data(moment))
     there = moment.astimezone(_zone(asked.to_timezone or "UTC", moment))
-    text = say["converted"].format(moment=_told(moment), there=_told(there))
+    text = _SAY["converted"].format(moment=_told(moment), there=_told(there))
     if given != "now" and moment.utcoffset() != moment.replace(fold=1).utcoffset():
-        text += say["twice"]
+        text += _SAY["twice"]
     return Result(text, _data(moment) | {"to": _data(there)})
 
 
@@ -52,31 +53,31 @@ def _zone(name: str, moment: datetime) -> tzinfo:
     """The zone of that name. Several are as good as one while their clocks agree."""
     zones = zones_named(name)
     if not zones:
-        raise ToolError(wording()["unknown"])
+        raise ToolError(_SAY["unknown"])
     by_offset: dict[object, tzinfo] = {}
     for zone in zones:
         by_offset.setdefault(moment.astimezone(zone).utcoffset(), zone)
     if len(by_offset) > 1:
         choices = ", ".join(map(str, list(by_offset.values())[:_MAX_CHOICES]))
-        raise ToolError(wording()["ambiguous"].format(zones=choices))
+        raise ToolError(_SAY["ambiguous"].format(zones=choices))
     return zones[0]
 
 
 def _at(text: str, today: datetime) -> datetime:
     found = _TIME.fullmatch(text.replace("noon", "12:00").replace("midnight", "0:00"))
     if not found or (found[4] and not 1 <= int(found[2]) <= 12):
-        raise ToolError(wording()["unreadable"])
+        raise ToolError(_SAY["unreadable"])
     hour = int(found[2]) % 12 + 12 * (found[4] == "p") if found[4] else int(found[2])
     try:
         day = date.fromisoformat(found[1]) if found[1] else today.date()
         moment = datetime.combine(day, time(hour, int(found[3] or 0)), today.tzinfo)
     except ValueError:
-        raise ToolError(wording()["unreadable"]) from None
+        raise ToolError(_SAY["unreadable"]) from None
     # At the calendar's ends, the same moment elsewhere may have no date.
     if not date.min.year < day.year < date.max.year:
-        raise ToolError(wording()["unreadable"])
+        raise ToolError(_SAY["unreadable"])
     if moment.astimezone(UTC).astimezone(today.tzinfo).time() != moment.time():
-        raise ToolError(wording()["skipped"])
+        raise ToolError(_SAY["skipped"])
     return moment
 
 
@@ -86,7 +87,7 @@ def _told(moment: datetime) -> str:
         zone += f" ({f'{short}, ' if short.isalpha() else ''}UTC{offset[:3]}:{offset[3:5]})"
     # Both clocks, since a reply's numbers are checked against this text.
     clock = f"{moment:%H:%M} ({moment.hour % 12 or 12}:{moment:%M} {'am' if moment.hour < 12 else 'pm'})"
-    return str(wording()["moment"].format(time=clock, day=f"{moment:%A} {in_words(moment)}", zone=zone))
+    return str(_SAY["moment"].format(time=clock, day=f"{moment:%A} {in_words(moment)}", zone=zone))
 
 
 def _data(moment: datetime) -> dict[str, object]:

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, RootModel, WithJsonSchema, field_validator
 
-from groundling.engine.shared import Shared
 from groundling.engine.tool import Result, Tool, ToolError
-from groundling.tools.web import WORDING, Service, in_words
+from groundling.settings import Settings
+from groundling.tools.web import Service
+from groundling.tools.wording import WORDING, in_words
 
 _SAY = WORDING["currency"]
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
@@ -70,8 +71,8 @@ class _Rates(RootModel[list[_Rate]]):
     pass
 
 
-def make(shared: Shared) -> Tool:
-    service = Service("currency", "GROUNDLING_CURRENCY_URL", shared.settings.currency_url)
+def make(settings: Settings) -> Tool:
+    service = Service("currency", "GROUNDLING_CURRENCY_URL", settings.currency_url)
     return Tool.typed(
         "convert_currency", _SAY["description"], Conversion, partial(_convert, service), repeatable=True
     )

@@ -15,6 +15,7 @@ from groundling.tools.mcp import McpClients, McpServer
 
 # What every provider accepts as a function's name.
 _ILLEGAL, _LONGEST_NAME = re.compile(r"[^A-Za-z0-9_-]"), 64
+_SHORTEST_PREFIX = 12
 
 
 @dataclass
@@ -25,29 +26,22 @@ class Registry:
 
     def add(self, tool: Tool) -> None:
         """The first tool of a name keeps it. A later one is prefixed with its server's."""
+        # A long host name must leave room for what tells the tools apart.
+        server = (tool.server or "")[: max(_LONGEST_NAME - len(tool.name) - 4, _SHORTEST_PREFIX)]
         name, number = _legal(tool.name), 1
         while name in self.tools:
-            name, number = _legal(f"{tool.server}{number if number > 1 else ''}_{tool.name}"), number + 1
+            name, number = _legal(f"{server}{number if number > 1 else ''}_{tool.name}"), number + 1
         self.tools[name] = replace(tool, name=name)
 
 
-class BuiltIn:
-    """Made once, since writing the tools' schemas takes longer than a turn."""
-
-    def __init__(self, settings: Settings) -> None:
-        self._tools: list[Tool] = []
-
-    def tools(self, shared: Shared) -> list[Tool]:
-        if not self._tools:
-            self._tools = [
-                module.make(shared) for module in (calculator, clock, currency, weather, web_search)
-            ]
-        return self._tools
+def built_in(settings: Settings) -> list[Tool]:
+    """For `Shared.get`, so that they are made once."""
+    return [module.make(settings) for module in (calculator, clock, currency, weather, web_search)]
 
 
 async def discover(shared: Shared, named: Mapping[str, McpServer], seconds: float) -> Registry:
     """The built-in tools, and those of each server that answers within `seconds`."""
-    registry = Registry({tool.name: tool for tool in shared.get(BuiltIn).tools(shared)})
+    registry = Registry({tool.name: tool for tool in shared.get(built_in)})
     servers = dict(named)
     for url in shared.settings.mcp_servers:
         if all(server.url != url for server in servers.values()):

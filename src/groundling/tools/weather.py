@@ -8,9 +8,10 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-from groundling.engine.shared import Shared
 from groundling.engine.tool import Result, Tool, ToolError
-from groundling.tools.web import WORDING, Line, Service, in_words
+from groundling.settings import Settings
+from groundling.tools.web import Line, Service
+from groundling.tools.wording import WORDING, in_words
 
 _SAY = WORDING["weather"]
 
@@ -84,9 +85,9 @@ class _Forecast(BaseModel):
     daily: _Daily
 
 
-def make(shared: Shared) -> Tool:
-    geocoder = Service("weather", "GROUNDLING_GEOCODING_URL", shared.settings.geocoding_url)
-    forecaster = Service("weather", "GROUNDLING_WEATHER_URL", shared.settings.weather_url)
+def make(settings: Settings) -> Tool:
+    geocoder = Service("weather", "GROUNDLING_GEOCODING_URL", settings.geocoding_url)
+    forecaster = Service("weather", "GROUNDLING_WEATHER_URL", settings.weather_url)
     return Tool.typed(
         "weather", _SAY["description"], Question, partial(_weather, geocoder, forecaster), repeatable=True
     )
@@ -104,13 +105,13 @@ async def _weather(geocoder: Service, forecaster: Service, asked: Question) -> R
         "timezone": "auto",
     }
     forecast = forecaster.read(await forecaster.ask("/v1/forecast", query), _Forecast)
-    told = {f"Now ({forecast.current.time:%H:%M} local time)": _tell("current", dict(forecast.current))}
+    told = {_SAY["now"].format(time=forecast.current.time): _tell("current", dict(forecast.current))}
     for index, day in enumerate(forecast.daily.time):
-        when = f"{day:%A} {in_words(day)}" + {0: " (today)", 1: " (tomorrow)"}.get(index, "")
+        when = f"{day:%A} {in_words(day)}" + _SAY["days"].get(index, "")
         told[when] = _tell("daily", {name: column[index] for name, column in forecast.daily})
     if not any(told.values()):
         raise forecaster.unavailable("no_forecast")
-    lines = "\n".join(f"- {when}: {figures or 'no data'}." for when, figures in told.items())
+    lines = "\n".join(f"- {when}: {figures or _SAY['no_data']}." for when, figures in told.items())
     data = {
         "place": place.label,
         "latitude": place.latitude,
@@ -118,7 +119,8 @@ async def _weather(geocoder: Service, forecaster: Service, asked: Question) -> R
         **forecast.model_dump(mode="json"),
         "credit": _SAY["credit"],
     }
-    return Result(f"Weather in {place.label}:\n\n{lines}\n\n{_SAY['credit']}", data, credit=_SAY["credit"])
+    text = _SAY["report"].format(place=place.label, lines=lines, credit=_SAY["credit"])
+    return Result(text, data, credit=_SAY["credit"])
 
 
 def _tell(section: str, figures: dict[str, Any]) -> str:

@@ -4,9 +4,7 @@ import re
 import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
 from functools import cache
-from pathlib import Path
 from typing import Annotated, Any, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
@@ -14,10 +12,9 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from groundling import __version__
 from groundling.engine.tool import Unavailable
-from groundling.files import read_yaml
-from groundling.text import clean
+from groundling.text import clean, one_line
+from groundling.tools.wording import WORDING
 
-WORDING = read_yaml(Path(__file__).with_suffix(".yaml"))
 CONNECT_SECONDS = 2.5
 READ_SECONDS = 6.0
 MAX_BYTES = 2_000_000
@@ -28,15 +25,11 @@ _ROUTE = re.compile(r"(/v\d+(/(latest|rates|forecast|search))?|/html|/search)?/*
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
-def one_line(text: str) -> str:
-    return " ".join(clean(text).split())
+def clean_line(text: str) -> str:
+    return one_line(clean(text))
 
 
-Line = Annotated[str, BeforeValidator(lambda value: one_line(value) if isinstance(value, str) else value)]
-
-
-def in_words(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
+Line = Annotated[str, BeforeValidator(lambda value: clean_line(value) if isinstance(value, str) else value)]
 
 
 @dataclass(frozen=True)

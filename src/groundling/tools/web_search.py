@@ -8,11 +8,11 @@ from urllib.parse import parse_qs, quote, urlsplit
 
 from pydantic import BaseModel, Field
 
-from groundling.engine.shared import Shared
 from groundling.engine.tool import Result, Source, Tool
-from groundling.settings import is_http
+from groundling.settings import Settings, is_http
 from groundling.text import clip
-from groundling.tools.web import WORDING, Line, Service, one_line
+from groundling.tools.web import Line, Service, clean_line
+from groundling.tools.wording import WORDING
 
 _SAY = WORDING["search"]
 # Words that a service would obey: !g and \word redirect, :fr sets the language, <3 sets a time-out.
@@ -37,8 +37,7 @@ class _SearxngAnswer(BaseModel):
     unresponsive_engines: list[object] = []
 
 
-def make(shared: Shared) -> Tool:
-    settings = shared.settings
+def make(settings: Settings) -> Tool:
     if settings.searxng_url:
         find = partial(_searxng, Service("web search", "GROUNDLING_SEARXNG_URL", settings.searxng_url))
     else:
@@ -52,8 +51,8 @@ async def _search(find: Callable[[str], Awaitable[list[_Hit]]], asked: Search) -
     by_url: dict[str, Source] = {}
     for hit in await find(_COMMAND.sub(r"'\1'", asked.query)[:_MAX_QUERY]):
         if url := _destination(hit.url or ""):
-            title = clip(one_line(hit.title or ""), 200) or url
-            snippet = clip(one_line(hit.content or ""), 600) or title
+            title = clip(clean_line(hit.title or ""), 200) or url
+            snippet = clip(clean_line(hit.content or ""), 600) or title
             by_url.setdefault(url, Source(url, title, snippet, url=url))
     sources = list(by_url.values())[: asked.limit]
     text = _SAY[{0: "none", 1: "one"}.get(len(sources), "many")].format(count=len(sources))
@@ -63,9 +62,9 @@ async def _search(find: Callable[[str], Awaitable[list[_Hit]]], asked: Search) -
 
 def _destination(link: str) -> str | None:
     """The web page that a link leads to. None for an advertisement, or anything but http(s)."""
-    link = one_line(link)
+    link = clean_line(link)
     if wrapped := re.match(r"(?:(?:https?:)?//(?:\w+\.)?duckduckgo\.com)?/l/\?(.*)", link):
-        link = one_line(parse_qs(wrapped[1]).get("uddg", [""])[0])
+        link = clean_line(parse_qs(wrapped[1]).get("uddg", [""])[0])
     if not is_http(link) or len(link) > 2000:
         return None
     parts = urlsplit(link)

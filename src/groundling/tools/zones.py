@@ -7,17 +7,11 @@ from datetime import timedelta, timezone, tzinfo
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 from zoneinfo import ZoneInfo
 
 from groundling.files import read_yaml
 
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([-+−]) ?(0?\d|1[0-4])(?::?([0-5]\d)|(\.5))?", re.IGNORECASE)
-
-
-@cache
-def wording() -> Any:
-    return read_yaml(Path(__file__).with_name("clock.yaml"))
 
 
 def zones_named(name: str) -> list[tzinfo]:
@@ -38,6 +32,7 @@ def zones_named(name: str) -> list[tzinfo]:
 def _tables() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """The zones of every name, and those of countries and states alone."""
     keys = files("tzdata").joinpath("zones").read_text(encoding="utf-8").split()
+    ours = read_yaml(Path(__file__).with_suffix(".yaml"))
     cities, countries = defaultdict(list), defaultdict(list)
     for key in keys:
         if not key.startswith(("Etc/", "Factory")):
@@ -45,10 +40,10 @@ def _tables() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     for code, _, key, *_ in _rows("zone.tab"):
         countries[code].append(key)
     regions = {_folded(name): countries[code] for code, name in _rows("iso3166.tab")}
-    regions |= {name: countries[codes[0]] for name, codes in _listed("countries").items()}
-    regions |= _listed("regions")
+    regions |= {name: countries[codes[0]] for name, codes in _by_name(ours["countries"]).items()}
+    regions |= _by_name(ours["regions"])
     whole = {_folded(key): [key] for key in keys if "/" in key}
-    return cities | whole | regions | _listed("names"), regions
+    return cities | whole | regions | _by_name(ours["names"]), regions
 
 
 def _rows(table: str) -> list[list[str]]:
@@ -56,9 +51,9 @@ def _rows(table: str) -> list[list[str]]:
     return [line.split("\t") for line in lines if line and not line.startswith("#")]
 
 
-def _listed(section: str) -> dict[str, list[str]]:
+def _by_name(table: dict[str, str]) -> dict[str, list[str]]:
     meanings = defaultdict(list)
-    for meaning, names in wording()[section].items():
+    for meaning, names in table.items():
         for name in names.split(", "):
             meanings[name].append(meaning)
     return meanings

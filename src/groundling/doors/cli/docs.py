@@ -175,20 +175,13 @@ def _search_each(queries: list[tuple[str | int, str]], find: Callable[[str], "Fo
 
 
 def _show_hits(found: "Found") -> None:
+    excerpt = textwrap.TextWrapper(100, initial_indent="  | ", subsequent_indent="  | ", max_lines=4)
     for number, hit in enumerate(found.hits, 1):
         page = f", page {hit.page}" if hit.page else ""
         print(f"[{number}] {hit.source}{page} ({hit.collection})")
         print(f"    {' > '.join(dict.fromkeys((hit.title, *hit.headings)))}")
-        print(
-            "    "
-            + ", ".join(f"{name} {score:.3f}" for name, score in hit.scores.items() if score is not None)
-        )
-        print(
-            textwrap.fill(
-                one_line(hit.text), 100, initial_indent="  | ", subsequent_indent="  | ", max_lines=4
-            )
-        )
-        print()
+        scores = (f"{name} {score:.3f}" for name, score in hit.scores.items() if score is not None)
+        print(f"    {', '.join(scores)}\n{excerpt.fill(one_line(hit.text))}\n")
     print(f"Relevance threshold: {found.threshold:g}")
 
 

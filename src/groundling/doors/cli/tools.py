@@ -11,6 +11,7 @@ from groundling.doors.cli.options import AsJson
 from groundling.doors.start import start_service
 from groundling.errors import GroundlingError, RequestError
 from groundling.mued.limits import read_json
+from groundling.text import one_line
 
 if TYPE_CHECKING:
     from collections.abc import AsyncIterator
@@ -42,7 +43,7 @@ def list_tools(assistant: OnlyOf = None, as_json: AsJson = False) -> None:
         required = tool.schema.get("required", ())
         arguments = (name if name in required else f"[{name}]" for name in tool.schema.get("properties", ()))
         origin = f"  from {tool.server}" if tool.server else ""
-        print(f"{tool.name}({', '.join(arguments)}){origin}\n    {' '.join(tool.description.split())}")
+        print(f"{tool.name}({', '.join(arguments)}){origin}\n    {one_line(tool.description)}")
     if not tools:
         typer.echo("There are no tools.", err=True)
 
@@ -72,7 +73,7 @@ async def _call(name: str, arguments: dict[str, Any], assistant: str | None) -> 
         if tool.name == name:
             observation = await run_tool(turn, tool, cleaned(arguments))
             if not observation.ok:
-                raise GroundlingError(f"{name}: {' '.join(observation.result.text.split())}")
+                raise GroundlingError(f"{name}: {one_line(observation.result.text)}")
             return {
                 "tool": name,
                 **asdict(observation.result),
@@ -90,7 +91,7 @@ async def _offered(assistant: str | None) -> "AsyncIterator[tuple[Turn, Tool]]":
     from groundling.mued.request import ChatRequest
 
     service = start_service(log_level="ERROR")
-    seen: set[str] = set()
+    seen, said = set[str](), set[str]()
     everyone = dict.fromkeys([service.default.name, *service.catalogue.names])
     for name in [assistant.lower()] if assistant else everyone:
         try:
@@ -101,9 +102,9 @@ async def _offered(assistant: str | None) -> "AsyncIterator[tuple[Turn, Tool]]":
             typer.echo(f"groundling: {problem}", err=True)
             continue
         tools = await turn.tools()
-        for problem_text in {step["problem"] for step in turn.trace} - seen:
-            seen.add(problem_text)
-            typer.echo(f"groundling: {problem_text}", err=True)
+        for cause in {step["problem"] for step in turn.trace} - said:
+            said.add(cause)
+            typer.echo(f"groundling: {cause}", err=True)
         for tool in tools:
             if tool.name not in seen:
                 seen.add(tool.name)

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from groundling.skills.toolbox.sums import expression_in
+from groundling.text import one_line
 from groundling.tools.zones import zones_named
 
 Call = tuple[str, dict[str, Any]]
@@ -68,7 +69,7 @@ def plain_call(message: str) -> Call | None:
     """The tool and its arguments, only where the whole message is understood."""
     if len(message) > _MAX_CHARACTERS or "\n" in message.strip() or _DEFINITION.fullmatch(message.strip()):
         return None
-    question = _CLOSING.sub("", _OPENING.sub("", " ".join(message.replace("’", "'").split())))
+    question = _CLOSING.sub("", _OPENING.sub("", one_line(message.replace("’", "'"))))
     return _time(question) or _money(question) or _weather(question) or _sum(question)
 
 

@@ -13,7 +13,7 @@ from groundling.engine.tool import Tool
 from groundling.files import read_yaml
 from groundling.skills.toolbox.plain import plain_call
 from groundling.tools.mcp import McpServer
-from groundling.tools.registry import BuiltIn, discover
+from groundling.tools.registry import built_in, discover
 
 _WORDING = read_yaml(Path(__file__).with_name("wording.yaml"))
 # A turn waits this share of its deadline for servers to list their tools.
@@ -39,7 +39,7 @@ class Toolbox(Skill):
 
     @classmethod
     def warm_up(cls, shared: Shared, options: ToolboxOptions) -> None:
-        shared.get(BuiltIn).tools(shared)
+        shared.get(built_in)
 
     @classmethod
     def warm_fully(cls, shared: Shared, options: ToolboxOptions) -> None:
@@ -81,7 +81,5 @@ class Toolbox(Skill):
 
     def _plain_call(self) -> tuple[Tool, dict[str, object]] | None:
         name, arguments = plain_call(self.turn.message) or ("", {})
-        built_in = self.turn.shared.get(BuiltIn).tools(self.turn.shared)
-        return next(
-            ((tool, arguments) for tool in built_in if tool.name == name and self.options.allows(tool)), None
-        )
+        allowed = filter(self.options.allows, self.turn.shared.get(built_in))
+        return next(((tool, arguments) for tool in allowed if tool.name == name), None)

@@ -1,4 +1,24 @@
-# What the currency, weather and web search tools say, to the model and to the user.
+# What the built-in tools say, to the model and to the user.
+calculator:
+  description: >-
+    Exact arithmetic and unit conversion, such as 15% of 2340, sqrt(2) * 3^4 or 60 mph in km/h.
+    No variables or exchange rates.
+
+clock:
+  description: >-
+    The date and time now, anywhere. To convert a time, give time, the timezone it is in, and to_timezone.
+  now: It is {moment}.
+  converted: "{moment} is {there}."
+  moment: "{time} on {day} in {zone}"
+  twice: " The clocks go back then, so that time comes twice; this is the first."
+  unknown: >-
+    that place or time zone is not known; give a large city near it, a name such as Europe/Paris, or an offset
+    such as UTC+2
+  ambiguous: "that name is ambiguous: it covers more than one time zone; choose one, such as {zones}"
+  skipped: that time does not exist on that day, since the clocks go forward over it
+  unreadable: time should be such as 15:30, 3pm or 2030-06-01 15:30
+
+# Of any web service.
 unavailable: "the {service} service is unavailable: {cause}"
 causes:
   offline: it could not be reached; check the network and {setting}
@@ -27,6 +47,10 @@ weather:
   description: Current weather and daily forecast for a place.
   unknown: no place of that name was found; give a town or city as "name, country"
   elsewhere: "no place of that name was found in that region; there is {places}"
+  report: "Weather in {place}:\n\n{lines}\n\n{credit}"
+  now: Now ({time:%H:%M} local time)
+  days: {0: " (today)", 1: " (tomorrow)"}
+  no_data: no data
   credit: >-
     [Weather data by Open-Meteo.com](https://open-meteo.com/)
     ([CC BY 4.0](https://creativecommons.org/licenses/by/4.0/)); places by GeoNames.

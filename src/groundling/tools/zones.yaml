@@ -1,16 +1,3 @@
-description: >-
-  The date and time now, anywhere. To convert a time, give time, the timezone it is in, and to_timezone.
-now: It is {moment}.
-converted: "{moment} is {there}."
-moment: "{time} on {day} in {zone}"
-twice: " The clocks go back then, so that time comes twice; this is the first."
-unknown: >-
-  that place or time zone is not known; give a large city near it, a name such as Europe/Paris, or an offset
-  such as UTC+2
-ambiguous: "that name is ambiguous: it covers more than one time zone; choose one, such as {zones}"
-skipped: that time does not exist on that day, since the clocks go forward over it
-unreadable: time should be such as 15:30, 3pm or 2030-06-01 15:30
-
 # Names that the time zone database lacks, by zone. One that stands under several zones is ambiguous.
 # An abbreviation means its region's clock, in winter or summer. A country or state with outlying parts means
 # its main one.
