@@ -3,6 +3,7 @@ import json
 import pytest
 import yaml
 
+from groundling.skills.extract.finding import by_patterns
 from groundling.skills.extract.form import Form
 from tests.support.model_server import error
 from tests.support.requests import content, plain
@@ -74,6 +75,26 @@ def test_with_no_model_patterns_fill_what_they_are_sure_of(model_free, text, fou
     response = extract(model_free, text)
     assert response["metadata"]["data"] == BLANK | found
     assert "Only what patterns can find" in content(response)
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "value"),
+    [
+        ({"enum": ["good", "bad"]}, "A: Good\na: good", "good"),
+        ({"enum": ["good", "bad"]}, "A: Good\na: bad", None),
+        ({"type": "string"}, "A: N/A", None),
+        ({"enum": ["none", "some"]}, "A: None", "none"),
+        ({"type": "array"}, 'A: ["Ada"]', ["Ada"]),
+        ({"type": "boolean"}, "A: True", True),
+        ({"type": "number"}, "A: 1e999", None),
+    ],
+)
+def test_a_labelled_line_is_read_as_its_field_would_hold_it(field, text, value):
+    assert by_patterns(Form({"properties": {"a": field}}), text) == {"a": value}
+
+
+def test_a_models_number_that_json_cannot_write_is_refused():
+    assert "too large" in Form({"properties": {"a": {"type": "number"}}}).problem(json.loads('{"a": 1e999}'))
 
 
 def test_an_assistant_file_brings_its_own_schema(start, model, assistants):

@@ -14,22 +14,19 @@ _FORMATS = {
     "uri": r"https?://[^\s<>\"]{1,2000}(?<![.,;:!?)])",
     "date": r"\b\d{4}-\d\d-\d\d\b",
 }
+_MOST_MATCHES = 20
 
 
 def by_patterns(form: Form, text: str) -> dict[str, Any]:
     """A field is filled only where its patterns agree on one valid value."""
     data, text = form.blank(), text.replace("’", "'")
-    for name, field in form.fields.items():
+    for name in form.fields:
         for pattern in _patterns(form, name):
             found = dict.fromkeys((one[one.lastindex or 0] or "").strip() for one in pattern.finditer(text))
-            values = (
-                next((v for v in _typed(one, field) if form.accepts(name, v)), None)
-                for one in list(found)[:20]
-            )
-            if valid := [value for value in values if value not in (None, "")]:
-                data[name] = valid[0] if len(valid) == 1 else None
+            if values := _values(form, name, list(found)[:_MOST_MATCHES]):
+                data[name] = values[0] if all(value == values[0] for value in values) else None
                 break
-    return data
+    return form.filled(data)
 
 
 def invented(form: Form, data: dict[str, Any], text: str) -> list[str]:
@@ -48,11 +45,18 @@ def _patterns(form: Form, name: str) -> Iterator[re.Pattern[str]]:
         yield re.compile(pattern)
 
 
+def _values(form: Form, name: str, texts: list[str]) -> list[Any]:
+    """Each text in the first of its readings that the field accepts, if any."""
+    field = form.fields[name]
+    values = (next((v for v in _typed(text, field) if form.accepts(name, v)), None) for text in texts)
+    return [value for value in values if value not in (None, "")]
+
+
 def _typed(text: str, field: dict[str, Any]) -> Iterator[Any]:
     yield text
     yield from (choice for choice in field.get("enum", ()) if str(choice).lower() == text.lower())
     with suppress(ValueError, RecursionError):
-        yield json.loads(text.lower(), parse_constant=str)
+        yield json.loads(text.lower() if text.isalpha() else text, parse_constant=str)
 
 
 def _is_in(value: Any, text: str) -> bool:

@@ -1,5 +1,6 @@
 """The schema in an assistant file, as a form to fill in."""
 
+import json
 import re
 from collections.abc import Iterator
 from datetime import date
@@ -51,10 +52,10 @@ class Form:
         }
 
     def problem(self, data: Any) -> str | None:
-        return value_problem(data, self._nullable)
+        return _problem(data, self._nullable)
 
     def accepts(self, name: str, value: Any) -> bool:
-        return not value_problem({name: value}, {**self._nullable, "required": []})
+        return not _problem({name: value}, {**self._nullable, "required": []})
 
     @cached_property
     def _nullable(self) -> dict[str, Any]:
@@ -64,6 +65,15 @@ class Form:
     def _is_nothing(self, name: str, value: Any) -> bool:
         is_choice = value in self.fields.get(name, {}).get("enum", ())
         return isinstance(value, str) and not is_choice and bool(_NOTHING.fullmatch(value.strip()))
+
+
+def _problem(data: Any, schema: dict[str, Any]) -> str | None:
+    try:
+        # 1e999 is read as infinity, which JSON cannot write back.
+        json.dumps(data, allow_nan=False)
+    except ValueError:
+        return "a number is too large"
+    return value_problem(data, schema)
 
 
 def _misread(part: Any) -> Iterator[Any]:
