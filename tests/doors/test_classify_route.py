@@ -1,11 +1,11 @@
 import pytest
 
-from tests.doors.test_document_routes import serving
+from tests.support.serving import serving_here
 
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("data")) as client:
+    with serving_here(tmp_path_factory.mktemp("data")) as client:
         yield client
 
 
@@ -33,7 +33,7 @@ def test_an_assistant_with_no_usable_procedure_says_why(tmp_path, assistants):
     env = assistants(
         support="description: Ours.\nprompt: Help.\nskills:\n  support:\n    procedures: missing\n"
     )
-    with serving(tmp_path, **env) as client:
+    with serving_here(tmp_path, **env) as client:
         response = client.post("/classify", json={"text": "hello"})
     assert response.status_code == 503
     assert "missing" in response.json()["message"]

@@ -1,19 +1,14 @@
 import socket
 import threading
-from contextlib import contextmanager
 from urllib.parse import quote
 
-import httpx
 import pytest
-import uvicorn
 
 from groundling.doors.http import posted
-from groundling.doors.http.app import create_app
-from groundling.handlers import Service
-from groundling.settings import Settings
 from tests.support.requests import plain
 from tests.support.search_server import SearchServer
-from tests.support.shim import NOWHERE, OFFLINE
+from tests.support.serving import serving_here
+from tests.support.shim import NOWHERE
 
 NOTE = {"source": "week 1/heat 100%?.md", "title": "Heat", "text": "Entropy never decreases."}
 PATH = f"/documents/{quote(NOTE['source'])}"
@@ -21,33 +16,15 @@ FILE = ("motion.md", b"# Motion\n\nA projectile follows a parabola.")
 CHANGES = [("POST", "/documents"), ("DELETE", PATH), ("POST", f"{PATH}/restore")]
 
 
-@contextmanager
-def serving(folder, **env):
-    """On a real socket, but in this process, to be quick."""
-    service = Service(Settings.load({**OFFLINE, "GROUNDLING_DATA": str(folder), **env}))
-    server = uvicorn.Server(uvicorn.Config(create_app(service), log_config=None, ws="none"))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        try:
-            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
-                yield client
-        finally:
-            server.should_exit = True
-            thread.join()
-            service.shared.close()
-
-
 @pytest.fixture
 def client(tmp_path):
-    with serving(tmp_path) as client:
+    with serving_here(tmp_path) as client:
         yield client
 
 
 @pytest.fixture(scope="module")
 def empty(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("empty")) as client:
+    with serving_here(tmp_path_factory.mktemp("empty")) as client:
         yield client
 
 
@@ -166,7 +143,7 @@ def test_another_site_cannot_post(empty, headers):
     ],
 )
 def test_changes_need_the_admin_key(tmp_path, env, key, reading, changing):
-    with serving(tmp_path, **env) as client:
+    with serving_here(tmp_path, **env) as client:
         client.headers["api-key"] = key
         assert [client.request(*change, json=NOTE).status_code for change in CHANGES] == [changing] * 3
         assert client.get("/documents").status_code == reading
@@ -175,14 +152,14 @@ def test_changes_need_the_admin_key(tmp_path, env, key, reading, changing):
 
 
 def test_a_snapshot_refuses_changes(tmp_path, aws):
-    with serving(tmp_path, GROUNDLING_INDEX_URL="s3://notes/index", **aws) as client:
+    with serving_here(tmp_path, GROUNDLING_INDEX_URL="s3://notes/index", **aws) as client:
         for change in CHANGES:
             response = client.request(*change, json=NOTE)
             assert (response.status_code, "GROUNDLING_INDEX_URL" in response.json()["message"]) == (409, True)
 
 
 def test_a_bad_setting_is_named(tmp_path):
-    with serving(tmp_path, GROUNDLING_EMBEDDING_MODEL="", GROUNDLING_EMBEDDING_URL=NOWHERE) as client:
+    with serving_here(tmp_path, GROUNDLING_EMBEDDING_MODEL="", GROUNDLING_EMBEDDING_URL=NOWHERE) as client:
         response = client.post("/search", json={"query": "a"})
     assert (response.status_code, "GROUNDLING_EMBEDDING_MODEL" in response.json()["message"]) == (503, True)
 
@@ -196,7 +173,7 @@ def test_chat_and_search_go_on_during_an_addition(tmp_path):
             release.wait(60)
             return super().answer_to(call)
 
-    with Held() as model, serving(tmp_path, **model.embedding_env) as client:
+    with Held() as model, serving_here(tmp_path, **model.embedding_env) as client:
         adding = threading.Thread(target=client.post, args=("/documents",), kwargs={"json": NOTE})
         adding.start()
         assert embedding.wait(60)

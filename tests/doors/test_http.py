@@ -1,30 +1,12 @@
 import json
 import re
-import subprocess
 import threading
-from contextlib import contextmanager
 
-import httpx
 import pytest
 
-from tests.conftest import COMMAND
 from tests.support.model_server import HANG, REPLY, ModelServer
 from tests.support.requests import content, plain
-from tests.support.shim import bare_environment
-
-STREAM = {"Accept": "text/event-stream"}
-
-
-@contextmanager
-def serving(folder, env, *options):
-    command, env = [COMMAND, "serve", "--port", "0", *options], {**bare_environment(folder), **env}
-    with subprocess.Popen(command, env=env, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://\S+", server.stdout.readline())[0]
-            with httpx.Client(base_url=address, trust_env=False, timeout=60) as client:
-                yield client
-        finally:
-            server.kill()
+from tests.support.serving import STREAM, events, serving, serving_here
 
 
 @pytest.fixture(scope="module")
@@ -79,22 +61,32 @@ def test_its_own_origin_is_welcome(client):
     assert client.post("/chat", json=plain(), headers={"Origin": str(client.base_url)}).status_code == 200
 
 
-def test_the_openapi_page_describes_the_request(client):
-    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+@pytest.mark.parametrize(
+    ("path", "status", "code"), [("/chat", 405, "METHOD_NOT_ALLOWED"), ("/chats", 404, "NOT_FOUND")]
+)
+def test_a_wrong_route_is_refused_in_the_same_shape(client, path, status, code):
+    response = client.get(path)
+    assert (response.status_code, response.json()["code"]) == (status, code)
+
+
+def test_the_openapi_schema_has_the_bodies_and_examples_that_work(tmp_path):
+    with serving_here(tmp_path) as client:
+        api = client.get("/openapi.json").json()
+        for path in ("/chat", "/api/v1/chat", "/documents", "/search", "/classify"):
+            body = api["paths"][path]["post"]["requestBody"]["content"]["application/json"]
+            assert client.post(path, json=body["example"]).status_code == 200
+    schemas = api["components"]["schemas"]
     assert "messages" in schemas["ChatRequest"]["properties"]
+    assert set(re.findall(r'"#/components/schemas/(\w+)"', json.dumps(api))) == schemas.keys()
 
 
 def test_events_stream_as_ascii_and_end_with_the_response(client, model):
     model.say("One\u2028two é.")
-    text = client.post("/chat", json=plain(), headers=STREAM).text
-    events = [(name, json.loads(data)) for name, data in re.findall(r"event: (\w+)\ndata: (.*)\n\n", text)]
-    assert text.isascii()
-    assert events[-1][0] == "done"
-    assert (
-        "".join(data["text"] for name, data in events if name == "token")
-        == content(events[-1][1])
-        == "One\u2028two é."
-    )
+    response = client.post("/chat", json=plain(), headers=STREAM)
+    *earlier, (last, done) = events(response)
+    assert (response.text.isascii(), last) == (True, "done")
+    tokens = [data["text"] for name, data in earlier if name == "token"]
+    assert "".join(tokens) == content(done) == "One\u2028two é."
 
 
 def test_a_client_that_leaves_cancels_the_model_call(client, model):
@@ -107,7 +99,7 @@ def test_a_client_that_leaves_cancels_the_model_call(client, model):
 
 
 def test_with_a_key_the_key_decides_and_the_host_does_not(tmp_path):
-    with serving(tmp_path, {"AUTH_KEY": "sesame"}) as client:
+    with serving_here(tmp_path, AUTH_KEY="sesame") as client:
         for headers in ({}, {"api-key": "wrong"}, {"api-key": "é".encode()}):
             assert client.post("/chat", json=plain(), headers=headers).status_code == 401
             assert client.get("/chat/health", headers=headers).status_code == 401

@@ -1,11 +1,9 @@
 """The portal's routes, over a real socket."""
 
-import json
-
 import pytest
 
-from tests.doors.test_http import serving
 from tests.support.model_server import ModelServer
+from tests.support.serving import events, serving, serving_here
 
 SITE = "https://portal.example.org"
 USER = {"x-user-id": "ab123"}
@@ -22,11 +20,6 @@ def gateway(tmp_path_factory, model):
     env = {**model.env, "GROUNDLING_CORS_ORIGINS": f"{SITE.upper()}/", "GROUNDLING_PORTAL_ASSISTANT": "agent"}
     with serving(tmp_path_factory.mktemp("gateway"), {**env, "AUTH_KEY": "unused"}, "--gateway") as client:
         yield client
-
-
-def events(response):
-    frames = (frame.split("\n") for frame in response.text.strip().split("\n\n"))
-    return [(name.removeprefix("event: "), json.loads(data.removeprefix("data: "))) for name, data in frames]
 
 
 def test_only_checked_text_is_sent_and_no_summary_is_written(gateway, model):
@@ -79,7 +72,7 @@ def test_only_listed_sites_are_allowed(gateway, tmp_path):
         return client.options("/api/v1/chat", headers=headers).headers.get("access-control-allow-origin")
 
     assert (allowed(gateway, SITE), allowed(gateway, "https://other.example.org")) == (SITE, None)
-    with serving(tmp_path, {"GROUNDLING_CORS_ORIGINS": f"{SITE},*"}) as keyless:
+    with serving_here(tmp_path, GROUNDLING_CORS_ORIGINS=f"{SITE},*") as keyless:
         statuses = [
             keyless.get("/health", headers={"Origin": site}).status_code
             for site in (SITE, "https://x.example")

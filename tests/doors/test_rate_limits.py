@@ -3,10 +3,9 @@ from redis import Redis
 
 from groundling.errors import SetupError
 from groundling.settings import Settings
-from tests.doors.test_http import STREAM, serving
-from tests.doors.test_portal import events
 from tests.support.model_server import ModelServer
 from tests.support.requests import content, plain
+from tests.support.serving import STREAM, events, serving_here
 
 LIMITS = {
     "GROUNDLING_RATE_LIMIT": "2/hour,5/day",
@@ -62,7 +61,7 @@ def test_workers_share_the_count_and_refuse_politely_with_the_memory_intact(star
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     env = LIMITS | {"GROUNDLING_PORTAL_ASSISTANT": "explain", "GROUNDLING_REPLY_CACHE_SECONDS": "90"}
-    with ModelServer() as model, serving(tmp_path_factory.mktemp("limits"), model.env | env) as client:
+    with ModelServer() as model, serving_here(tmp_path_factory.mktemp("data"), **model.env, **env) as client:
         yield client
 
 
@@ -93,3 +92,10 @@ def test_the_portal_has_its_quota_its_refusal_and_its_own_cached_replies(server)
     exempt = student | {"x-user-category": "visiting faculty"}
     assert server.get("/api/v1/quota", headers=exempt).json() == {"unlimited": True}
     assert server.post("/api/v1/chat", json=QUESTION, headers=exempt).status_code == 200
+
+
+def test_a_name_in_a_header_is_the_same_user_as_in_a_body(server):
+    server.post("/chat", json=plain(user={"userId": "Éva"}))
+    names = ["Éva".encode(), "Éva".encode("latin-1"), "Êva".encode()]
+    used = [server.get("/api/v1/quota", headers={"x-user-id": name}).json()["used"] for name in names]
+    assert used == [1, 1, 0]

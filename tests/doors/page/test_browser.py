@@ -9,10 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.conftest import COMMAND
-from tests.doors.test_http import serving
 from tests.support.browser import Visitor, chromium
 from tests.support.exercises import BINARY
 from tests.support.model_server import HANG, ModelServer, Stream, chunk
+from tests.support.serving import serving, serving_here
 from tests.support.shim import bare_environment
 
 HOSTILE = (
@@ -148,13 +148,43 @@ def test_an_upload_a_cited_answer_and_a_removal(visit, newcomers):
     ("question", "mark"), [("How many papers by year?", "rect"), ("Show the publication trend", "circle")]
 )
 def test_a_chart_has_a_mark_for_each_row_of_its_table_and_fits_a_phone(visit, newcomers, question, mark):
-    teacher = visit(newcomers, viewport={"width": 360, "height": 740})
+    teacher = visit(newcomers)
     teacher.choose("research")
     figure = teacher.say(question).locator("figure")
     expect(teacher.page.get_by_text("Fictional demo data")).to_be_visible()
     figure.get_by_text("Data as a table").click()
     assert figure.locator(mark).count() == figure.locator("tbody tr").count() > 2
+
+    label, last_mark = figure.locator("text").first, figure.locator(mark).last
+    wide, was_at = label.bounding_box(), last_mark.bounding_box()["x"]
+    teacher.page.set_viewport_size({"width": 360, "height": 740})
+    teacher.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+    assert label.bounding_box()["height"] == pytest.approx(wide["height"], abs=1)
+    assert last_mark.bounding_box()["x"] < 360 < was_at
     assert teacher.page.evaluate("[document.body, scroller].every((one) => one.scrollWidth <= 360)")
+
+
+def test_retry_gets_a_new_reply_where_asking_again_gets_the_cached_one(visit, model, tmp_path):
+    with serving_here(tmp_path, **model.env, GROUNDLING_REPLY_CACHE_SECONDS="90") as client:
+        teacher = visit(str(client.base_url))
+        teacher.choose("explain")
+        model.say("First.", "Second.", "Third.")
+        teacher.say("Why does ice float?")
+        teacher.press("New conversation")
+        expect(teacher.say("Why does ice float?")).to_contain_text("Trace: cached")
+        for reply in ("Second.", "Third."):
+            teacher.press("Retry")
+            expect(teacher.reply).to_contain_text(reply)
+
+
+def test_the_routes_are_described_with_nested_fields_and_fit_a_phone(visit, newcomers):
+    page = visit(newcomers, viewport={"width": 360, "height": 740}).page
+    page.goto(f"{newcomers}/docs")
+    page.get_by_role("link", name="POST /chat", exact=True).click()
+    row = page.locator("section:target tr", has_text="messages[].role")
+    expect(row).to_contain_text("Required. One of USER, ASSISTANT")
+    expect(page.locator("tr", has_text="At most 100.")).to_contain_text("limit")
+    assert page.evaluate("[document.scripts.length, document.body.scrollWidth]") == [0, 360]
 
 
 def test_a_deep_link_is_a_link_once_it_has_a_site(visit, with_model):
@@ -276,7 +306,7 @@ def test_stopping_or_losing_the_connection_keeps_what_was_typed(visit, with_mode
 
 
 def test_it_asks_for_the_key_and_words_a_refusal(visit, tmp_path):
-    with serving(tmp_path, {"AUTH_KEY": "clé-1", "GROUNDLING_RATE_LIMIT": "1/hour"}) as client:
+    with serving_here(tmp_path, AUTH_KEY="clé-1", GROUNDLING_RATE_LIMIT="1/hour") as client:
         teacher = visit(str(client.base_url))
         for key in ("wrong", "clé-1"):
             teacher.page.locator("#key").fill(key)

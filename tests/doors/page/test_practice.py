@@ -42,6 +42,7 @@ def test_the_tutor_sees_the_open_part_and_its_earlier_submissions(chat, model):
         ([], "the body"),
         ({"request": {}}, "no exercise"),
         ({"request": exercises.WORD, "box": 4}, "no such box"),
+        ({"request": exercises.WORD, "box": 0, "value": []}, "no options"),
     ],
 )
 def test_refusals(body, cause):

@@ -1,15 +1,17 @@
-"""A request's body, read no further than a limit."""
+"""A request's body, read no further than a limit, and checked."""
 
 from collections.abc import AsyncGenerator, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect, Request
 
 from groundling.engine.threads import in_lane
-from groundling.errors import RequestError
+from groundling.errors import RequestError, first_problem
 from groundling.mued.limits import MAX_BYTES, too_large
 
 T = TypeVar("T")
+Shape = TypeVar("Shape", bound=BaseModel)
 Refusal = Callable[[], RequestError]
 
 # Bytes past which parsing may hold up other turns.
@@ -37,3 +39,11 @@ async def read_body(request: Request, limit: int = MAX_BYTES, refusal: Refusal =
 async def parse_body(request: Request, parse: Callable[[bytes], T]) -> T:
     body = await read_body(request)
     return await in_lane("parsing", parse, body) if len(body) > _LARGE else parse(body)
+
+
+def validated(shape: type[Shape], content: Any) -> Shape:
+    try:
+        return shape.model_validate(content)
+    except ValidationError as error:
+        field, reason = first_problem(error)
+        raise RequestError(reason, field=field or "the body") from None

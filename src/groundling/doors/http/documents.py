@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, Response
@@ -10,8 +10,9 @@ from starlette.datastructures import FormData
 
 from groundling.doors import shapes
 from groundling.doors.http.body import read_body
-from groundling.doors.http.errors import Refusing, refusal
+from groundling.doors.http.errors import Refusing, bad_request, refusal
 from groundling.doors.http.guard import has_key
+from groundling.doors.http.openapi import takes
 from groundling.doors.http.posted import Addition, Search, read_addition, receive
 from groundling.engine.shared import Shared
 from groundling.engine.threads import in_lane
@@ -22,7 +23,7 @@ from groundling.settings import Settings
 if TYPE_CHECKING:
     from groundling.search.library import Entry, Library, Report
 
-_FILE = {"file": {"type": "string", "format": "binary"}}
+_NOTE = {"title": "Heat", "text": "Entropy never decreases."}
 
 
 def router(shared: Shared) -> APIRouter:
@@ -41,7 +42,7 @@ def router(shared: Shared) -> APIRouter:
 
         return await in_lane("documents", run)
 
-    @routes.post("/documents", openapi_extra=_described(Addition, upload=True))
+    @routes.post("/documents", openapi_extra=takes(Addition, _NOTE, upload=True))
     async def add(request: Request) -> Response:
         """Add or replace documents: a text as JSON, or files in a form."""
         if refused := _refuse_change(request, shared.settings):
@@ -79,7 +80,7 @@ def router(shared: Shared) -> APIRouter:
         refused = _refuse_change(request, shared.settings)
         return refused or await with_library(lambda library: _listed(library.restore(source, collection)))
 
-    @routes.post("/search", openapi_extra=_described(Search))
+    @routes.post("/search", openapi_extra=takes(Search, {"query": "the chain rule"}))
     async def search(request: Request) -> Response:
         """The relevant passages, with their scores and the threshold applied."""
         asked = Search.read(read_json(await read_body(request)))
@@ -115,18 +116,8 @@ def _reported(report: "Report") -> Response:
     if report.added + report.changed + report.unchanged:
         return JSONResponse(body, 207)
     first = report.failures[0]
-    status, title = (413, "Request too large") if first.too_large else (400, "Bad request")
-    return refusal(status, "VALIDATION_ERROR", title, str(first), {"failures": body["failures"]})
+    return bad_request(RequestError(str(first), too_large=first.too_large), {"failures": body["failures"]})
 
 
 def _listed(entries: list["Entry"]) -> Response:
     return JSONResponse(shapes.of_entries(entries))
-
-
-def _described(model: type[Addition | Search], upload: bool = False) -> dict[str, Any]:
-    """Bodies are read by hand, to keep to the limits, so OpenAPI must be told of them."""
-    schema = model.model_json_schema()
-    content = {"application/json": {"schema": schema}}
-    if upload:
-        content["multipart/form-data"] = {"schema": {**schema, "properties": _FILE | schema["properties"]}}
-    return {"requestBody": {"required": True, "content": content}}

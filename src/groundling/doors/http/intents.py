@@ -7,6 +7,7 @@ from fastapi.responses import JSONResponse, Response
 
 from groundling.doors.http.body import read_body
 from groundling.doors.http.errors import Refusing
+from groundling.doors.http.openapi import takes
 from groundling.doors.http.posted import Classification
 from groundling.handlers import Service
 from groundling.mued.limits import read_json
@@ -14,7 +15,6 @@ from groundling.mued.limits import read_json
 
 def router(service: Service) -> APIRouter:
     routes = APIRouter(route_class=Refusing, tags=["intents"])
-    content = {"application/json": {"schema": Classification.model_json_schema()}}
 
     def answer(text: str) -> Response:
         from groundling.assistants.routing import route
@@ -25,7 +25,7 @@ def router(service: Service) -> APIRouter:
             {"intent": ranking.intent, "category": category, "confidence": round(ranking.confidence, 4)}
         )
 
-    @routes.post("/classify", openapi_extra={"requestBody": {"required": True, "content": content}})
+    @routes.post("/classify", openapi_extra=takes(Classification, {"text": "Where is my order?"}))
     async def classify(request: Request) -> Response:
         """Which of the `support` assistant's procedures a text asks for, or `oos` for none of them."""
         asked = Classification.read(read_json(await read_body(request)))

@@ -8,7 +8,7 @@ from groundling.monitoring.monitor import Monitor
 
 
 def router(monitor: Monitor) -> APIRouter:
-    routes, absence = APIRouter(), ""
+    routes, absence = APIRouter(tags=["monitoring"]), ""
     try:
         from groundling.monitoring.prometheus import Prometheus
 

@@ -7,13 +7,15 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request
 from fastapi.responses import JSONResponse, Response
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from groundling.doors.http.body import parse_body
+from groundling.doors.http.body import parse_body, validated
 from groundling.doors.http.events import event_stream
+from groundling.doors.http.openapi import takes
 from groundling.engine.events import Event
 from groundling.engine.rate_limits import Quota, quota
-from groundling.errors import RequestError, SetupError, first_problem
+from groundling.errors import RequestError, SetupError
+from groundling.files import decode
 from groundling.handlers import Service
 from groundling.logs import log
 from groundling.mued.limits import read_json
@@ -32,23 +34,23 @@ _ABSENT: dict[str, Any] = {
 }
 
 
-class _Said(BaseModel):
+class Said(BaseModel):
     role: Literal["user", "assistant"]
     content: str
 
 
-class _Question(BaseModel):
+class Question(BaseModel):
     message: str
-    history: list[_Said] | None = None
+    history: list[Said] | None = None
 
 
 def router(service: Service, *, behind_gateway: bool) -> APIRouter:
     routes = APIRouter(tags=["portal"])
 
-    @routes.post("/api/v1/chat")
+    @routes.post("/api/v1/chat", openapi_extra=takes(Question, {"message": "Who works on robotics?"}))
     async def chat(request: Request) -> Response:
-        """`{message, history}` from the user in `x-user-id`. The answer is server-sent events."""
-        user = request.headers.get("x-user-id", "").strip()
+        """One turn, for the user in the header `x-user-id`. The answer is server-sent events."""
+        user = _header(request, "x-user-id")
         # The gateway sets it on every request, so one without it has gone round the gateway.
         if behind_gateway and not user:
             return _refusal(401, "the x-user-id header is missing")
@@ -62,7 +64,7 @@ def router(service: Service, *, behind_gateway: bool) -> APIRouter:
             return _refusal(503, "the assistant is not set up; the server's log says why")
         if not asked.messages[-1].content.strip():
             return _refusal(400, "the message is blank")
-        if spent := await service.over_limit(asked, request.headers.get("x-user-category"), for_portal=True):
+        if spent := await service.over_limit(asked, _header(request, "x-user-category"), for_portal=True):
             return _quota_spent(spent)
         answer = partial(service.answer, asked, for_portal=True, counted=True)
         return event_stream(answer, _in_portal_terms, _CRASHED)
@@ -70,10 +72,10 @@ def router(service: Service, *, behind_gateway: bool) -> APIRouter:
     @routes.get("/api/v1/quota")
     async def allowance(request: Request) -> Response:
         """What is left to the user in `x-user-id`. Asking uses none of it."""
-        user = clean(request.headers.get("x-user-id", "")).strip()
+        user = _header(request, "x-user-id")
         if behind_gateway and not user:
             return _refusal(401, "the x-user-id header is missing")
-        if not (found := await quota(service.shared, user, "", request.headers.get("x-user-category"))):
+        if not (found := await quota(service.shared, user, "", _header(request, "x-user-category"))):
             return JSONResponse({"unlimited": True}, headers=_UNCACHED)
         figures = {"limit": found.limit, "used": found.used, "remaining": found.remaining}
         return JSONResponse({"unlimited": False, **figures}, headers=_UNCACHED)
@@ -95,12 +97,13 @@ def router(service: Service, *, behind_gateway: bool) -> APIRouter:
     return routes
 
 
+def _header(request: Request, name: str) -> str:
+    """Starlette reads Latin-1, in which two names in UTF-8 may differ only by a control character."""
+    return clean(decode(request.headers.get(name, "").encode("latin-1"))).strip()
+
+
 def _read(body: bytes, user: str) -> ChatRequest:
-    try:
-        question = _Question.model_validate(read_json(body))
-    except ValidationError as error:
-        field, reason = first_problem(error)
-        raise RequestError(reason, field=field or "the body") from None
+    question = validated(Question, read_json(body))
     messages = [
         *(said.model_dump() for said in question.history or ()),
         {"role": "user", "content": question.message},

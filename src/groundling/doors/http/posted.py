@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 from starlette.datastructures import FormData, UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
-from groundling.doors.http.body import chunks, read_body
-from groundling.errors import RequestError, first_problem
+from groundling.doors.http.body import chunks, read_body, validated
+from groundling.errors import RequestError
 from groundling.mued.limits import MAX_NEWEST_MESSAGE, read_json
 from groundling.settings import Address
 from groundling.text import clean, one_line
@@ -40,11 +40,7 @@ class _Posted(BaseModel):
             for name, value in fields.items()
             if value is not None and (value != "" or name in cls.may_be_empty)
         }
-        try:
-            return cls.model_validate(given)
-        except ValidationError as error:
-            field, reason = first_problem(error)
-            raise RequestError(reason, field=field) from None
+        return validated(cls, given)
 
 
 class Classification(_Posted):

@@ -8,13 +8,14 @@ import signal
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 
 import uvicorn
 
-from groundling.doors.http.app import EXAMPLE, create_app, create_gateway_app
+from groundling.doors.http.app import create_app, create_gateway_app
+from groundling.doors.http.chat import EXAMPLE
 from groundling.doors.http.guard import is_loopback
-from groundling.doors.warming import warm_libraries
+from groundling.doors.warming import load_code
 from groundling.errors import SetupError
 from groundling.handlers import Service
 
@@ -39,7 +40,8 @@ def serve(service: Service, host: str, port: int, *, gateway: bool = False) -> N
     # asyncio sets this only on sockets that it made. Without it each reply waits 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
-    _preload(service)
+    load_code(service)
+    gc.freeze()
     # Turns in flight hold many young objects, which frequent collections would walk for nothing.
     gc.set_threshold(20_000)
     # After each read or write, the event loop waits this long for a thread that is computing.
@@ -67,19 +69,3 @@ def serve(service: Service, host: str, port: int, *, gateway: bool = False) -> N
     with closing(service.shared), asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
         runner.get_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
         runner.run(server.serve([listener]))
-
-
-def _preload(service: Service) -> None:
-    """Otherwise the first request for each assistant would stop every other turn while code loads."""
-    warm_libraries()
-    settings = service.settings
-    for name in service.catalogue.names:
-        if settings.allows_assistant(name) or name in (
-            service.default.name,
-            settings.portal_assistant.lower(),
-        ):
-            # Health names an assistant that is broken.
-            with suppress(SetupError):
-                for skill, _ in service.catalogue.get(name).skills:
-                    skill.preload()
-    gc.freeze()

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from groundling.errors import RequestError, first_problem
+from groundling.doors.http.body import validated
+from groundling.errors import RequestError
 from groundling.mued.request import cleaned, read_request
 from groundling.skills.tutor.answers import answer_key, forms_of
 from groundling.skills.tutor.exercise import Area, Exercise, Part, Submission
@@ -24,11 +25,7 @@ class _Move(BaseModel):
 
 def practise(body: Any) -> dict[str, Any]:
     """The request as the platform would now send it, less its messages, and the exercise to show."""
-    try:
-        move = _Move.model_validate(cleaned(body))
-    except ValidationError as error:
-        field, reason = first_problem(error)
-        raise RequestError(reason, field=field or "the body") from None
+    move = validated(_Move, cleaned(body))
     asked = read_request({**move.request, "messages": [{"role": "USER", "content": ""}]})
     if not (exercise := read_exercise(asked)):
         raise RequestError("this request holds no exercise: expected context.question or context.task")
@@ -58,6 +55,8 @@ def _submit(exercise: Exercise, part: Part, box: int, given: str | list[int]) ->
     area = part.areas[box]
     value: Any = given
     if isinstance(given, list):
+        if not area.options:
+            raise RequestError("should be text, since this box has no options", field="value")
         ticked = [n in given for n in range(len(area.options))]
         value = [
             f"[{str(tick).lower()}] {text}" for tick, (text, _) in zip(ticked, area.options, strict=True)

@@ -1,4 +1,4 @@
-"""The page's own routes. They are no part of the stable interface."""
+"""The pages and their files. The routes under `/page/` are no part of the stable interface."""
 
 import asyncio
 import json
@@ -41,6 +41,12 @@ def router(service: Service) -> APIRouter:
         html = (_STATIC / "index.html").read_text("utf-8")
         locked = html.replace("<body>", "<body data-locked>") if service.settings.auth_key else html
         return HTMLResponse(locked, headers=_HEADERS)
+
+    @routes.get("/docs")
+    async def reference(request: Request) -> Response:
+        from groundling.doors.http.page.reference import as_html
+
+        return HTMLResponse(as_html(request.app.openapi()), headers=_HEADERS)
 
     @routes.get("/static/{name}")
     async def static(name: str) -> Response:

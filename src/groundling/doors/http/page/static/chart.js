@@ -1,11 +1,12 @@
 // Bar and line charts as SVG, with their data as a table.
 
-import { el, svg } from "./dom.js";
+import { el, put, svg } from "./dom.js";
 
+const NARROWEST = 200;
 const number = (value) => (value == null ? "" : value.toLocaleString("en"));
 const shorten = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
-export function chart(spec, room) {
+export function chart(spec) {
   const isLine = spec.chart_type === "line";
   const labels = isLine ? [...new Set(spec.series.flatMap(({ data }) => data.map(({ x }) => x)))] : spec.categories;
   const series = spec.series.map(({ label, data }) => ({
@@ -13,20 +14,26 @@ export function chart(spec, room) {
     values: isLine ? labels.map((x) => data.find((point) => point.x === x)?.y) : data,
   }));
   const names = labels.map(String);
-  const width = Math.max(260, Math.min(room, 680));
   // Names need a row each. Years read best from left to right.
   const inRows = !isLine && (spec.layout === "horizontal" || names.some((name) => name.length > 5));
-  const { height, marks } = inRows ? rows(names, series, width) : columns(names, series, width, isLine);
+  const draw = (width) => (inRows ? rows(names, series, width) : columns(names, series, width, isLine));
   const legend = series.map(({ label }, s) => el("span", { class: hue(s) }, label));
-  const name = `${spec.chart_type} chart: ${spec.title}`;
   return el(
     "figure",
     { class: "chart" },
     el("figcaption", {}, spec.title),
     series.length > 1 && el("p", { class: "legend" }, legend),
-    svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": name }, marks),
+    plot(`${spec.chart_type} chart: ${spec.title}`, draw),
     el("details", {}, el("summary", {}, "Data as a table"), table(spec.x_label, names, series)),
   );
+}
+
+// Drawn anew for each width, so that its text keeps its size. The height is the same at any width.
+function plot(name, draw) {
+  const drawing = svg("svg", { height: draw(NARROWEST).height, role: "img", "aria-label": name });
+  const frame = el("div", { class: "plot" }, drawing);
+  new ResizeObserver(() => put(drawing, draw(Math.max(frame.clientWidth, NARROWEST)).marks)).observe(frame);
+  return frame;
 }
 
 const hue = (s) => `hue-${s % 4}`;

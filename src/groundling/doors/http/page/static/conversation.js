@@ -9,7 +9,7 @@ import { load, onSavedElsewhere, save } from "./saved.js";
 const box = byId("message");
 // `name` is its place in storage, and `base()` gives the request's user, context and configuration.
 let topic = null;
-// Its turns are each {text, decision, progress, response}.
+// Its turns are each {text, decision, progress, nonce, response}.
 let current = null;
 let running = null;
 
@@ -41,9 +41,10 @@ export function startAgain() {
   box.focus();
 }
 
-const fresh = () => ({ id: `page-${crypto.getRandomValues(new Uint32Array(2)).join("")}`, turns: [] });
+const random = () => crypto.getRandomValues(new Uint32Array(2)).join("");
+const fresh = () => ({ id: `page-${random()}`, turns: [] });
 
-function requestFor(turns, { text, decision, progress }) {
+function requestFor(turns, { text, decision, progress, nonce }) {
   const { user = {}, context = {}, configuration } = topic.base();
   const { summary, conversationalStyle } = turns.at(-1)?.response.metadata ?? {};
   const said = (content) => ({ role: "USER", content });
@@ -52,7 +53,7 @@ function requestFor(turns, { text, decision, progress }) {
     messages: [...turns.flatMap((turn) => [said(turn.text), turn.response.output]), said(text)],
     user: { ...user, taskProgress: progress, preference: { ...user.preference, conversationalStyle } },
     context: { ...context, summary, decision },
-    configuration,
+    configuration: { ...configuration, nonce },
   };
 }
 
@@ -100,8 +101,10 @@ function draw(turns = current.turns, ...underWay) {
   const drawn = turns.map((turn, n) => {
     const earlier = turns.slice(0, n);
     const isNewest = n === turns.length - 1 && !underWay.length;
+    // The nonce keeps the cache from giving the same reply again.
+    const again = () => ask({ ...turn, nonce: random() }, earlier);
     // What a yes has done cannot be taken back, so its reply cannot be replaced.
-    const retry = !earlier.at(-1)?.response.metadata.pendingAction && (() => ask(turn, earlier));
+    const retry = !earlier.at(-1)?.response.metadata.pendingAction && again;
     const actions = { decide: (text, decision) => ask({ text, decision }), retry };
     const request = () => requestFor(earlier, turn);
     return [bubble(turn), reply(turn.response, { request, ...(isNewest && actions) })];

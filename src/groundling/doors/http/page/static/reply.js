@@ -1,7 +1,7 @@
 // One finished reply, with all that came with it.
 
 import { chart } from "./chart.js";
-import { button, byId, el, link } from "./dom.js";
+import { button, el, link } from "./dom.js";
 import { prose } from "./prose.js";
 import { linkCitations, sourceList } from "./sources.js";
 import { trace } from "./trace.js";
@@ -17,7 +17,7 @@ export function reply({ output, metadata }, { request, decide, retry }) {
     { class: "reply", "aria-label": "Reply" },
     prose(output.content.replace(NO_MODEL, ""), (element) => linkCitations(element, sources)),
     pendingAction && decide && choice(pendingAction, decide),
-    charts.map((spec) => chart(spec, byId("turns").clientWidth - 34)),
+    charts.map(chart),
     sources.length && sourceList(sources),
     links.length && el("p", { class: "links" }, links.map(deepLink)),
     el(
