@@ -46,9 +46,8 @@ class Worker(Shim):
         with socket.socket(socket.AF_UNIX) as connection:
             connection.connect(self.endpoint)
             # The worker's own id, and not that of the sandbox around it.
-            self.pid = struct.unpack("3i", connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[
-                0
-            ]
+            peer = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+        self.pid = struct.unpack("3i", peer)[0]
 
     def status(self, name: str) -> str:
         lines = Path(f"/proc/{self.pid}/status").read_text().splitlines()

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import socket
@@ -7,6 +8,7 @@ import tempfile
 
 import pytest
 
+from groundling.doors.rpc.frames import MAX_FRAME, BadFrame, read_prefixed, write_prefixed
 from tests.support.model_server import REPLY, ModelServer, error
 from tests.support.requests import content, example, plain, user
 from tests.support.shim import ROOT, WORKER, Shim
@@ -101,7 +103,7 @@ def test_a_byte_order_mark_and_a_notification(shim):
 
 @own_server
 def test_stdio_recovers_from_bad_frames_and_ends_with_its_input():
-    with Shim("stdio") as shim:
+    with Shim("stdio", buffering=0) as shim:
         for frame in (
             b"Content-Length: many\r\n\r\n{}",
             b"hello\r\n\r\n",
@@ -110,8 +112,21 @@ def test_stdio_recovers_from_bad_frames_and_ends_with_its_input():
             shim.write(frame)
             assert "error" in shim.receive()
             assert shim.health()["status"] == "DEGRADED"
+        shim.write(b'Content-Length: 5000\r\n\r\n{"method": "chat", "id": "short"}')
+        shim.send(b'{"id": "next", "method": "chat/health"}')
+        assert [shim.receive()["id"] for _ in range(2)] == ["short", "next"]
         shim.hang_up()
         assert shim.process.wait(30) == 0
+
+
+def test_a_length_that_is_too_long_never_costs_the_next_call():
+    call = json.dumps({"id": 1, "params": ["Content-Length: 2\r\n\r\n"]}, indent=1).encode()
+    sound = write_prefixed(call)
+    for surplus in [*range(1, len(sound) + 2), MAX_FRAME]:
+        bad = b"Content-Length: %d\r\n\r\n%b" % (len(call) + surplus, call)
+        first, *later = read_prefixed(io.BytesIO(bad + sound + b"\r\n\r\n" + sound))
+        assert later == [call, call]
+        assert (first.head if isinstance(first, BadFrame) else first).startswith(call)
 
 
 @own_server
@@ -136,6 +151,20 @@ def test_the_log_holds_no_key_and_no_message(shim, model):
     assert "OPENAI_API_KEY" in shim.log
     assert "private" not in shim.log
     assert "sk-dummy-key" not in shim.log
+
+
+@own_server
+def test_under_provisioned_concurrency_all_is_loaded_first_and_a_broken_assistant_is_named(assistants):
+    env = assistants(mine="extends: nobody") | {
+        "AWS_LAMBDA_INITIALIZATION_TYPE": "provisioned-concurrency",
+        "GROUNDLING_ALLOW_ASSISTANTS": "mine",
+        "PYTHONPROFILEIMPORTTIME": "1",
+    }
+    with Shim("ipc", env) as shim:
+        # An unknown method is answered once the worker is warm, and itself loads nothing.
+        shim.call("ready?", {})
+        assert "groundling.maths.units" in shim.log
+        assert "cannot warm the assistant 'mine'" in shim.log
 
 
 def test_a_bad_setting_is_told_through_health():

@@ -10,6 +10,7 @@ from groundling.doors.rpc.transports import open_transport
 from groundling.errors import SetupError
 
 Handler = Callable[..., Coroutine[Any, Any, dict[str, Any]]]
+CRASHED = "internal error; the worker's log says where"
 
 
 class Server(Protocol):

@@ -12,7 +12,7 @@ from groundling.mued.limits import MAX_BYTES, too_large
 MAX_FRAME = MAX_BYTES + 1024
 _CHUNK = 64 * 1024
 _EDGE = 200
-# A length past this is taken for damage. Waiting for so many bytes would swallow the calls after it.
+# A length past this is taken for damage, and refused with no wait for its bytes.
 _CREDIBLE_LENGTH = 16 * MAX_BYTES
 _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,18})[ \t]*\r?\n\Z", re.IGNORECASE)
 
@@ -35,15 +35,17 @@ def read_lines(stream: BufferedIOBase) -> Iterator[bytes | BadFrame]:
 
 def read_prefixed(stream: BufferedIOBase) -> Iterator[bytes | BadFrame]:
     """Headers with a `Content-Length`, a blank line, and that many bytes."""
-    length, seen_header = None, False
-    while line := _rest_of_line(stream, b""):
+    length, seen_header, overrun = None, False, b""
+    while line := _rest_of_line(stream, overrun):
+        overrun = b""
         # Searched, not matched: the body of a bad frame runs straight into the next header.
         if header := _LENGTH.search(line):
             length = int(header[1])
         if line.strip():
             seen_header = True
         elif seen_header:
-            yield _body(stream, length)
+            frame, overrun = _body(stream, length)
+            yield frame
             length, seen_header = None, False
 
 
@@ -55,20 +57,27 @@ def write_prefixed(data: bytes) -> bytes:
     return b"Content-Length: %d\r\n\r\n%b" % (len(data), data)
 
 
-def _body(stream: BufferedIOBase, length: int | None) -> bytes | BadFrame:
+def _body(stream: BufferedIOBase, length: int | None) -> tuple[bytes | BadFrame, bytes]:
+    """The frame, and what a length that is too long may have taken of the next one's header."""
     if length is None:
-        return BadFrame(
-            RequestError("the frame needs this header, with a whole number", field="Content-Length")
-        )
-    if length <= MAX_FRAME:
-        return stream.read(length)
+        return BadFrame(_bad_length("the frame needs this header, with a whole number")), b""
     if length > _CREDIBLE_LENGTH:
-        return BadFrame(too_large())
-    head = tail = stream.read(_EDGE)
-    length -= len(head)
-    while length and (chunk := stream.read(min(length, _CHUNK))):
-        length, tail = length - len(chunk), (tail + chunk)[-_EDGE:]
-    return BadFrame(too_large(), head, tail)
+        return BadFrame(too_large()), b""
+    kept, tail, left = bytearray(), b"", length
+    while left and (chunk := stream.readline(min(left, _CHUNK))):
+        left, tail = left - len(chunk), (tail + chunk)[-_EDGE:]
+        if length <= MAX_FRAME or len(kept) < _EDGE:
+            kept += chunk
+        # No JSON text holds a header's line, since a string cannot hold a bare line end.
+        if header := _LENGTH.search(tail):
+            error = _bad_length("is longer than the frame's body")
+            return BadFrame(error, bytes(kept[:_EDGE]), tail[: header.start()]), header[0]
+    frame = bytes(kept) if length <= MAX_FRAME else BadFrame(too_large(), bytes(kept[:_EDGE]), tail)
+    return frame, tail.rpartition(b"}")[2]
+
+
+def _bad_length(reason: str) -> RequestError:
+    return RequestError(reason, field="Content-Length")
 
 
 def _rest_of_line(stream: BufferedIOBase, read: bytes) -> bytes:

@@ -9,20 +9,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from groundling.doors.rpc import Handler
+from groundling.doors.rpc import CRASHED, Handler
 from groundling.doors.rpc.frames import BadFrame
 from groundling.doors.rpc.transports import Ipc, Stdio
 from groundling.errors import GroundlingError, RequestError
 from groundling.logs import log_crash
 from groundling.mued.limits import read_json
 
-PARSE_ERROR, INVALID_REQUEST, UNKNOWN_METHOD, INVALID_PARAMS, INTERNAL_ERROR = (
-    -32700,
-    -32600,
-    -32601,
-    -32602,
-    -32603,
-)
+PARSE_ERROR = -32700
+INVALID_REQUEST = -32600
+UNKNOWN_METHOD = -32601
+INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
 
 _ID = rb'"id"\s*:\s*(-?[1-9]\d{0,17}|0|"[\w.:-]*")\s*'
 _ID_FIRST = re.compile(rb"[^\[]*?" + _ID + rb"[,}]")
@@ -128,14 +126,11 @@ class JsonRpcServer:
                 raise RequestError("should be an array that holds one request object", field="params")
             return {"id": call_id, "result": await self._methods[method](params)}
         except GroundlingError as error:
-            return _error(
-                call_id, INVALID_PARAMS if isinstance(error, RequestError) else INTERNAL_ERROR, error
-            )
+            code = INVALID_PARAMS if isinstance(error, RequestError) else INTERNAL_ERROR
+            return _error(call_id, code, error)
         except Exception as error:
             log_crash(method, error)
-            return _error(
-                call_id, INTERNAL_ERROR, GroundlingError("internal error; the worker's log says where")
-            )
+            return _error(call_id, INTERNAL_ERROR, GroundlingError(CRASHED))
 
 
 def _error(call_id: Any, code: int, error: GroundlingError) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from groundling.doors.rpc import Handler
+from groundling.doors.rpc import CRASHED, Handler
 from groundling.errors import GroundlingError, SetupError
 from groundling.logs import log, log_crash
 
@@ -30,7 +30,7 @@ class ToolkitServer:
                 return {"error": {"message": str(error)}}
             except Exception as error:
                 log_crash("chat", error)
-                return {"error": {"message": "internal error; the worker's log says where"}}
+                return {"error": {"message": CRASHED}}
 
         self._server.chat(from_toolkit)
 
