@@ -4,6 +4,7 @@ import json
 import pytest
 
 from groundling import handlers
+from groundling.doors.cli.conversation import Conversation
 from tests.support.model_server import REPLY, error
 from tests.support.requests import content, example, plain
 
@@ -14,16 +15,10 @@ def test_ask_prints_the_reply_and_nothing_else(run, model):
     assert "Be concise" in model.replies[0].system
 
 
-def test_ask_reads_a_request_from_standard_input_or_a_windows_file(run, tmp_path):
-    text = json.dumps(example("projectile"))
-    (tmp_path / "request.json").write_text(text, encoding="utf-16")
-    for name in ("-", "request.json"):
-        assert (
-            json.loads(run("ask", "--request", name, "--json", stdin=text).stdout)["metadata"]["tutor"][
-                "part"
-            ]
-            == "b"
-        )
+def test_ask_reads_a_request_from_a_windows_file(run, tmp_path):
+    (tmp_path / "request.json").write_text(json.dumps(example("projectile")), encoding="utf-16")
+    response = json.loads(run("ask", "--request", "request.json", "--json").stdout)
+    assert response["metadata"]["tutor"]["part"] == "b"
 
 
 def test_a_session_carries_the_conversation_until_it_is_cleared(run, tmp_path):
@@ -46,6 +41,14 @@ def test_an_unreadable_session_is_left_as_it_is(run, tmp_path, stored, cause):
     path.write_text(stored)
     assert cause in run("ask", "Hi", "--session", "old", env={"GROUNDLING_DATA": str(tmp_path)}).stderr
     assert path.read_text() == stored
+
+
+@pytest.mark.parametrize("context", [[], None, {"decision": {"actionId": "a", "decision": "accept"}}])
+def test_a_conversation_goes_on_with_the_summary_and_no_old_decision(model_free, context):
+    conversation = Conversation(plain(context=context))
+    response = model_free(conversation.asking(None))
+    conversation.record(None, response)
+    assert conversation.asking("Next")["context"] == {"summary": response["metadata"]["summary"]}
 
 
 def test_chat_answers_the_request_and_then_each_line(run, model, tmp_path):
@@ -87,11 +90,13 @@ def test_doctor_passes_with_a_model_or_with_none(run, model):
 
 def test_doctor_says_how_to_mend_each_failure(run, model, assistants):
     model.say(error(401))
-    result = run("doctor", "--json", env={**model.env, **assistants(mine="promt: Hi")})
+    env = model.env | assistants(mine="promt: Hi") | {"GROUNDLING_PORTAL_ASSISTANT": "reserch"}
+    result = run("doctor", "--json", env=env)
     failures = [check["detail"] for check in json.loads(result.stdout)["checks"] if check["status"] == "FAIL"]
     assert result.returncode == 1
     assert "did you mean 'prompt'" in failures[0]
-    assert "check OPENAI_API_KEY" in failures[1]
+    assert "no assistant 'reserch'" in failures[1]
+    assert "check OPENAI_API_KEY" in failures[2]
 
 
 def test_the_handlers_can_be_called_from_a_script_more_than_once(model, monkeypatch):

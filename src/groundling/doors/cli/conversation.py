@@ -62,7 +62,8 @@ class Conversation:
         *parents, last = path
         place = self.request
         for key in parents:
-            if place.get(key) is None:
+            # Some serialisers write an empty object as [].
+            if not place.get(key):
                 place[key] = {}
             if not isinstance(place := place[key], dict):
                 raise RequestError("should be an object", field=key)
@@ -79,6 +80,8 @@ class Conversation:
         asked = [] if text is None else [{"role": "USER", "content": text}]
         self.request["messages"] = [*self.messages, *asked, response["output"]]
         self.set("context", "summary", to=response["metadata"]["summary"])
+        # It answered one question, and would be taken for the answer to every later one.
+        self.request["context"].pop("decision", None)
         self.set("user", "preference", "conversationalStyle", to=response["metadata"]["conversationalStyle"])
         # The request's own credentials are never used, and must not come to rest in a session file.
         llm = (self.request.get("configuration") or {}).get("llm") or {}

@@ -5,6 +5,7 @@ import json
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Literal
 
@@ -68,21 +69,21 @@ def _assistants(settings: "Settings") -> Iterator[Finding]:
     except SetupError as problem:
         yield Finding("FAIL", "assistants", str(problem))
         return
-    shared = Shared(settings)
-    for name in catalogue.names:
-        try:
-            assistant = catalogue.get(name)
-            problems = [
-                p for skill, options in assistant.skills for p in asyncio.run(skill.examine(shared, options))
-            ]
-        except SetupError as problem:
-            problems = [str(problem)]
-        yield from (Finding("FAIL", f"assistant {name}", problem) for problem in problems)
-        if not problems:
-            yield Finding("ok", f"assistant {name}", assistant.description or "loads")
-    shared.close()
+    with closing(Shared(settings)) as shared:
+        for name in catalogue.names:
+            problems = []
+            try:
+                assistant = catalogue.get(name)
+                for skill, options in assistant.skills:
+                    problems += asyncio.run(skill.examine(shared, options))
+            except SetupError as problem:
+                problems.append(str(problem))
+            yield from (Finding("FAIL", f"assistant {name}", problem) for problem in problems)
+            if not problems:
+                yield Finding("ok", f"assistant {name}", assistant.description or "loads")
     named = {
         "GROUNDLING_ASSISTANT": [settings.assistant],
+        "GROUNDLING_PORTAL_ASSISTANT": [settings.portal_assistant],
         "GROUNDLING_ALLOW_ASSISTANTS": [name for name in settings.allow_assistants or () if name != "*"],
     }
     for setting, names in named.items():

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from groundling.doors.cli.options import AsJson, AssistantName
+from groundling.doors.cli.progress import say
 from groundling.errors import SetupError
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def audit(
         details = (one["described"], json.dumps(one["arguments"], ensure_ascii=False), one.get("result"))
         print(clean("\n    ".join(map(one_line, ["  ".join(heading), *filter(None, details)]))))
     if not entries:
-        typer.echo("No write has been made.", err=True)
+        say("No write has been made.")
 
 
 def _options(settings: "Settings", name: str | None) -> list["SupportOptions"]:
@@ -84,6 +85,6 @@ def _options(settings: "Settings", name: str | None) -> list["SupportOptions"]:
     found = [
         options for one in assistants for _, options in one.skills if isinstance(options, SupportOptions)
     ]
-    if not found:
+    if name and not found:
         raise SetupError(f"the assistant '{name}' has no procedures: it does not list the skill support")
     return found

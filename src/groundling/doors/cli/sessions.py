@@ -8,6 +8,7 @@ import typer
 
 from groundling.doors.cli.conversation import Conversation, session_path, sessions_folder
 from groundling.doors.cli.options import AsJson
+from groundling.doors.cli.progress import say
 from groundling.errors import SetupError
 
 app = typer.Typer(no_args_is_help=True, help="List or clear the local session files.")
@@ -31,7 +32,7 @@ def list_sessions(as_json: AsJson = False) -> None:
         length = "unreadable" if row["messages"] is None else f"{row['messages']} messages"
         print(f"{row['name']:<24} {length:<14} {row['updated']}")
     if not rows:
-        typer.echo("No sessions yet. Start one with: groundling ask 'Hello' --session NAME", err=True)
+        say("No sessions yet. Start one with: groundling ask 'Hello' --session NAME")
 
 
 @app.command()

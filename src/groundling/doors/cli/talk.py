@@ -14,6 +14,7 @@ from rich.text import Text
 
 from groundling.doors.cli.conversation import Conversation, session_path
 from groundling.doors.cli.options import AsJson, AssistantName
+from groundling.doors.cli.progress import say
 from groundling.doors.cli.trace import trace_lines
 from groundling.doors.start import start_service
 from groundling.engine.events import Event, Sink
@@ -49,7 +50,7 @@ def ask(
     talk = _Talk(assistant, request, user, session)
     response = asyncio.run(talk.turn(text))
     if trace:
-        typer.echo("\n".join(trace_lines(response["metadata"])), err=True)
+        say(*trace_lines(response["metadata"]))
     print(json.dumps(response, indent=2, ensure_ascii=False) if as_json else _printable(response))
 
 
@@ -65,7 +66,7 @@ def chat(
     if interactive:
         with suppress(ImportError):
             import readline  # noqa: F401  (gives input() line editing and history)
-        typer.echo("Type a message. /quit or Ctrl-D ends the conversation.", err=True)
+        say("Type a message. /quit or Ctrl-D ends the conversation.")
     elif isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     with asyncio.Runner() as runner, suppress(EOFError, KeyboardInterrupt):
@@ -77,9 +78,9 @@ def chat(
                 if text:
                     runner.run(talk.show_turn(text))
             except RequestError as error:
-                typer.echo(f"groundling: {error}", err=True)
+                say(f"groundling: {error}")
             except KeyboardInterrupt:
-                typer.echo("Stopped.", err=True)
+                say("Stopped.")
 
 
 class _Talk:
