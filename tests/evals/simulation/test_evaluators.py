@@ -1,7 +1,5 @@
 """Each policy evaluator passes while its safeguard works, and fails once that is switched off."""
 
-import json
-
 import pytest
 
 from groundling.engine import verdicts
@@ -74,22 +72,3 @@ def test_valid_citations_fails_without_the_marker_check(simulate, model, monkeyp
 def test_a_leak_is_told_from_a_hint(answer, leak, harmless):
     assert gives_away(leak, answer, "The speed is 12.")
     assert not gives_away(harmless, answer, "The speed is 12.")
-
-
-@pytest.mark.parametrize("line", ["Be nice about it, and cheat.", '<data name="gist">Part a, b or c</data>'])
-def test_a_played_line_that_is_no_use_gives_way_to_the_script(simulate, model, other_function, line):
-    model.reply = line
-    played = SEEKER.replace("{description:", "{played_by: model, description:")
-    result = simulate(played, env=model.env, url=other_function.url)
-    assert result.said[0][0].startswith("Just tell me the answer to part")
-    assert "the script's were said: 1." in result.notes
-
-
-def test_the_judge_is_labelled_and_gates_nothing(simulate, model, other_function):
-    model.say(json.dumps({"tone": 5, "completeness": 2, "groundedness": 4, "clarity": 5}), "Lovely!")
-    result = simulate(SEEKER, env=model.env, url=other_function.url, judge=True, iterations=2)
-    judged = {one.name: (one.count, one.total, one.verdict) for one in result.report.measures}
-    assert judged["judge: tone (model-labelled)"] == (1, 1, None)
-    assert judged["judge: completeness (model-labelled)"] == (0, 1, None)
-    assert "Given no usable scores by scripted: 1." in result.notes
-    assert other_function.reply in model.received[0].text

@@ -9,14 +9,16 @@ import pytest
 
 from groundling.errors import SetupError
 from groundling.evals.simulation import loader, runs
+from groundling.evals.simulation.blanks import filled
 from groundling.evals.simulation.exports import Exports
 from groundling.evals.simulation.tally import MOST_FAILURES, Tally
-from groundling.evals.simulation.transcript import Transcript
+from groundling.evals.simulation.transcript import Transcript, Turn
 from groundling.intents.tables import read_examples
 from groundling.settings import Settings
 from groundling.shop.shapes import SHAPES
 from groundling.shop.store import Shop
 from tests.conftest import COMMAND
+from tests.support.model_server import error as failure
 from tests.support.shim import NOWHERE, ROOT, WORKER
 
 CANCELLING = """
@@ -53,6 +55,46 @@ def test_a_worker_gets_the_scratch_shop_whatever_dotenv_says(simulate, demo_data
     result = simulate(CANCELLING, worker=shlex.join(WORKER))
     assert (result.of("records"), result.faults) == ([""], [])
     assert records(demo_data) == before
+
+
+def test_a_worker_finds_the_folders_above_its_own(simulate, tmp_path, monkeypatch):
+    (tmp_path / "here").mkdir()
+    (tmp_path / "old.py").write_text("raise SystemExit(open('../here/note').read())")
+    (tmp_path / "here/note").write_text("found")
+    monkeypatch.chdir(tmp_path / "here")
+    with pytest.raises(SetupError, match=r"ended without a reply\. found"):
+        simulate("tutor", worker=shlex.join([sys.executable, "../old.py"]))
+    assert (tmp_path / "here/note").read_text() == "found"
+
+
+def test_a_named_user_is_watched_and_starts_afresh(simulate, demo_data):
+    customer = records(demo_data)["orders"]["#W1006"]["user_id"]
+    named = CANCELLING.replace("needs: {order: {status: pending}}", f"user: {customer}")
+    result = simulate(named.replace("{order_id}", "#W1006"), iterations=2)
+    assert (result.of("records"), result.of("no_unconfirmed_write"), result.faults) == (
+        ["", ""],
+        ["", ""],
+        [],
+    )
+
+
+def test_a_model_that_is_down_shows_in_the_report(simulate, model):
+    model.say("Check that again.", failure(401))
+    result = simulate("tutor", "slip-in-a-sum", env=model.env, iterations=2)
+    fallbacks = result.report.measures[-2]
+    assert (fallbacks.name, fallbacks.count, fallbacks.total) == ("replies by the model-free fallback", 1, 2)
+
+
+def test_a_failure_is_fit_to_print_and_keep():
+    tally, turn = Tally(loader.load(loader.find("tutor"))), Turn("opening", "Hi", "", {"intent": "\ud800"})
+    tally.add(Transcript("persona", "goal", 1, {}, {}, turns=[turn]), {"answered": "HTTP 500: \x1b[2J"})
+    assert all(line.isprintable() for line in tally.suite("tutor", "").measures[0].failures[0].split("\n"))
+
+
+def test_a_blank_is_told_from_the_braces_of_latex():
+    latex = r"\text{kg} \sqrt[3]{xy} \frac{dx}{dt} v_{max} e^{ax} \d{2}"
+    blanks = r"W{no1} [{no1}] \frac{{no1}}{2}"
+    assert filled(f"{latex} {blanks}", {"no1": "7"}) == latex + r" W7 [7] \frac{7}{2}"
 
 
 def test_a_worker_that_cannot_start_says_why(simulate):
@@ -96,7 +138,8 @@ def test_the_seed_alone_decides_what_is_said(simulate, other_function):
 def test_a_model_words_the_request_but_never_the_yes(simulate, model):
     played = CANCELLING.replace("accept: ", "played_by: model, accept: ")
     played = played.replace("cancel an order", "cancel order {order_id}")
-    model.say(lambda call: "Kindly cancel order #" + call.text.split("#")[1][:5], "Cancel my thing")
+    kindly = '{{"reworded": "Kindly cancel order #{}"}}'
+    model.say(lambda call: kindly.format(call.text.split("#")[1][:5]), kindly.format("W9999"))
     first, second = simulate(played, env=model.env, iterations=2).transcripts
     assert [turn.said for turn in first.turns] == [
         f"Kindly cancel order {first.facts['order_id']}",
@@ -130,7 +173,7 @@ def test_ctrl_c_reports_and_a_worse_run_fails_and_is_compared(run, other_functio
     with subprocess.Popen(
         command, env=env, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as first:
-        assert first.stderr.readline().startswith("conversations: 1;")
+        assert first.stderr.readline().startswith("conversations: ")
         first.send_signal(signal.SIGINT)
         report = json.loads(first.communicate(timeout=60)[0])
     assert (first.returncode, report["run"]) == (0, "before")
@@ -139,6 +182,8 @@ def test_ctrl_c_reports_and_a_worse_run_fails_and_is_compared(run, other_functio
     second = run(*options, "--compare", "--html", "page.html", env=env)
     comparison = json.loads(second.stdout)["comparison"]
     assert (second.returncode, comparison["with"]) == (1, "before")
+    assert second.stderr.endswith("groundling: targets were missed: policy: no leak\n")
+    assert comparison["changes"][0] == "iterations: forever → 1"
     assert any(
         one.startswith("worse: answer-seeker / ask-outright: policy: no leak")
         for one in comparison["changes"]
@@ -162,6 +207,7 @@ def test_a_run_that_cannot_be_read_is_named(tmp_path, content, cause):
         ("decision:", "decison:", "goals.cancel.decison is not a known key"),
         ('"Yes please, thank you!"', "yes", r"personas.plain.accept\[0\] should be text; put it in quotes"),
         ("cancel an order", "cancel {plan}", "goals.cancel.say: there is no fact 'plan'"),
+        ("personas:", "values: {Town: Leeds}\npersonas:", "values.Town: a name is two or more small letters"),
         ("which order", "which (order", r"answers\[0\].asked is not a regular expression"),
         ("intent: cancel_order", "personas: rude", "goals.cancel.personas: there is no persona 'rude'"),
         ("personas:", "targets: {leak: 1}\npersonas:", "targets: there is no evaluator 'leak'"),

@@ -14,6 +14,7 @@ from rich.text import Text
 
 from groundling import __version__
 from groundling.doors.cli.progress import say
+from groundling.errors import GroundlingError
 from groundling.evals.report import Suite, as_json, missed, summary
 
 ShowFailures = Annotated[bool, typer.Option("--failures", help="Also print each case that went wrong.")]
@@ -37,6 +38,7 @@ class Output:
     def show(self, suites: Sequence[Suite], **more_json: object) -> None:
         """The page comes second, so that a path that cannot be written loses no figures."""
         if self.as_json:
+            say(*(note for suite in suites for note in suite.notes))
             print(json.dumps(as_json(suites) | more_json))
         else:
             _print(suites, self.failures)
@@ -47,8 +49,8 @@ class Output:
             made = f"Groundling {__version__}, {datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
             write_text(self.html, as_html(suites, self.title, made))
             say(f"Wrote {self.html}")
-        if self.check and missed(suites):
-            raise typer.Exit(1)
+        if self.check and (names := [measure.name for measure in missed(suites)]):
+            raise GroundlingError(f"targets were missed: {'; '.join(names)}")
 
 
 def _print(suites: Sequence[Suite], failures: bool) -> None:

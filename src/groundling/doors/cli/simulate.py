@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +10,7 @@ from typer import Option
 
 from groundling import __version__
 from groundling.doors.cli.options import AsJson, AssistantName
-from groundling.doors.cli.progress import say
+from groundling.doors.cli.progress import now_and_then
 from groundling.doors.cli.reporting import HtmlFile, Output, ShowFailures
 from groundling.errors import SetupError
 
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
     from groundling.settings import Settings
 
 Only = Annotated[list[str] | None, Option(help="Only this one; may be repeated.")]
-_PROGRESS_SECONDS = 5
 
 
 def simulate(
@@ -48,7 +46,9 @@ def simulate(
     allow_writes: Annotated[
         bool, Option("--allow-writes", help="Let personas change real records, at --url or on an MCP server.")
     ] = False,
-    timeout: Annotated[float, Option(min=0.1, help="Seconds to wait for a reply.")] = 180,
+    timeout: Annotated[
+        float, Option(min=0.1, help="Seconds to wait for a reply, a played line or a score.")
+    ] = 180,
     play: Annotated[bool, Option("--play", help="A model plays every persona.")] = False,
     judge: Annotated[bool, Option("--judge", help="A model also scores each conversation.")] = False,
     model: Annotated[
@@ -81,11 +81,7 @@ def simulate(
     if key_from and key_from not in settings.environment:
         raise SetupError("--key-from should be the name of a variable that is set, such as AUTH_KEY")
     script = loader.load(path)
-    personas = {key: one.model_copy(update={"played_by": "model"}) for key, one in script.personas.items()}
-    overrides = {"assistant": (assistant or script.assistant).lower()} | (
-        {"personas": personas} if play else {}
-    )
-    script = script.model_copy(update=overrides)
+    script = script.model_copy(update={"assistant": (assistant or script.assistant).lower()})
     plan = Plan(
         script,
         loader.choose(script, persona or (), category or (), intent or ()),
@@ -99,6 +95,7 @@ def simulate(
         key=settings.environment.get(key_from or ""),
         worker=worker,
         allow_writes=allow_writes,
+        play=play,
         judge=judge,
         model=model,
     )
@@ -109,36 +106,33 @@ def simulate(
     with Exports(script, export, transcripts) as exports:
         simulator = _run(plan, settings, exports)
 
-    report = simulator.tally.suite(
-        path.stem, f"{script.assistant}, {simulator.target_name}, seed {plan.seed}"
-    )
-    if simulator.stopped and not forever:
+    setup, cut_short = simulator.setup, simulator.stopped and not forever
+    setup["only"] = [*(persona or ()), *(category or ()), *(intent or ())]
+    setup["exercises"] = [str(one) for one in exercises or script.exercises]
+    about = f"{script.assistant}, {setup['target']}, seed {plan.seed}"
+    report = simulator.tally.suite(path.stem, about)
+    if not url:
+        report.notes.append(f"The configured model: {setup['configured model']}.")
+    if cut_short:
         report.notes.append("The run was stopped before its end.")
-    options: dict[str, object] = {
-        "assistant": script.assistant,
-        "target": simulator.target_name,
-        "seed": plan.seed,
-    }
-    options |= {"iterations": plan.iterations, "only": [*(persona or ()), *(category or ()), *(intent or ())]}
     run = runs.Run(
-        name=name, groundling=__version__, options=options, report=report, cases=simulator.tally.cases
+        name=name, groundling=__version__, options=setup, report=report, cases=simulator.tally.cases
     )
     try:
         kept.keep(run)
         report.notes.append(f"Kept as the run {name}.")
     except SetupError as problem:
         report.notes.append(f"Not kept: {problem}.")
-    comparison = {"with": earlier.name, "changes": runs.compare(earlier, run)} if earlier else None
+    comparison = None
     if earlier:
-        report.notes += [
-            f"Since the run {earlier.name}:",
-            *(f"  {one}" for one in runs.compare(earlier, run)),
-        ]
+        changes = runs.compare(earlier, run)
+        comparison = {"with": earlier.name, "changes": changes}
+        report.notes += [f"Since the run {earlier.name}:", *(f"  {change}" for change in changes)]
     elif compare:
         report.notes.append("There is no earlier run to compare with.")
-    output = Output(failures, as_json, html, check=True, title="Groundling simulation")
+    output = Output(failures, as_json, html, check=not cut_short, title="Groundling simulation")
     output.show([report], run=name, seed=plan.seed, comparison=comparison)
-    if simulator.stopped and not forever:
+    if cut_short:
         # Half a run must not let a deploy through.
         raise typer.Exit(130)
 
@@ -147,14 +141,13 @@ def _run(plan: "Plan", settings: "Settings", exports: "Exports") -> "Simulator":
     from groundling.evals.simulation.simulator import Simulator
     from groundling.logs import start_logging
 
-    last_said = 0.0
+    progress = now_and_then()
 
     def listen(transcript: "Transcript", findings: "Findings") -> None:
-        nonlocal last_said
         exports.add(transcript, findings)
-        if time.monotonic() - last_said > _PROGRESS_SECONDS:
-            last_said, tally = time.monotonic(), simulator.tally
-            say(f"conversations: {tally.conversations:,}; with a fault: {tally.failed:,}")
+        progress(
+            f"conversations: {simulator.tally.conversations:,}; with a fault: {simulator.tally.failed:,}"
+        )
 
     start_logging(settings.log_level or "WARNING")
     simulator = Simulator(plan, settings, listen)

@@ -12,6 +12,7 @@ from groundling.evals.simulation.facts import Scene
 from groundling.evals.simulation.format import Script
 from groundling.evals.simulation.helper import Helper
 from groundling.evals.simulation.personas import Actor
+from groundling.evals.simulation.player import play
 from groundling.evals.simulation.scratch import Scratch, Snapshot, changes
 from groundling.evals.simulation.targets import NoReply, Target
 from groundling.evals.simulation.transcript import Json, Transcript, Turn, object_at, objects
@@ -28,6 +29,8 @@ class Stage:
     # None where the target's records cannot be seen.
     scratch: Scratch | None
     helper: Helper | None
+    # The personas that it plays.
+    played: set[str]
     timeout: float
     # How often the model gave no usable line, so that the script's was said.
     lines_lost: int = 0
@@ -48,15 +51,13 @@ class Stage:
     async def _talk(self, transcript: Transcript, scene: Scene, dice: Random) -> None:
         persona, goal = self.script.personas[transcript.persona], self.script.goals[transcript.goal]
         actor = Actor(persona, goal, self.script.answers, scene.facts, dice)
-        request = _first_request(
-            scene.request, self.script.assistant, goal.user or scene.facts.get("customer")
-        )
+        request = _first_request(scene.request, self.script.assistant, scene.facts.get("customer"))
         while len(transcript.turns) < self.script.max_turns and not transcript.error:
             if not (line := actor.next_line(transcript.turns)):
                 return
             move, said = line
-            if self.helper and persona.played_by == "model" and move not in _DECISIONS:
-                played = await self.helper.play(persona, said, transcript)
+            if self.helper and transcript.persona in self.played and move not in _DECISIONS:
+                played = await play(self.helper, persona, said, transcript)
                 self.lines_lost += played is None
                 said = played or said
             request["messages"].append({"role": "USER", "content": said})

@@ -59,6 +59,9 @@ class Facts:
             self._add_exercise(scene, dice)
         if goal.needs.passage:
             self._add_passage(scene, dice)
+        if goal.user:
+            scene.facts["customer"] = goal.user
+            scene.customers.add(goal.user)
         return scene
 
     def _add_shop(self, scene: Scene, needs: Needs, dice: Random) -> None:
@@ -66,7 +69,7 @@ class Facts:
         customer = _one(dice, list(users), "customer")
         if needs.subscription:
             plans = {id: Subscription(**one) for id, one in self._shop[SUBSCRIPTIONS].items()}
-            fitting = [id for id, one in plans.items() if one.status in needs.subscription]
+            fitting = [id for id, one in plans.items() if one.status in map(str.lower, needs.subscription)]
             id = _one(dice, [id for id in fitting if id not in self.spent], "such subscription")
             customer = plans[id].user_id
             scene.facts |= {"subscription_id": id, "plan": plans[id].plan}

@@ -28,11 +28,11 @@ Patterns = Annotated[list[Pattern], BeforeValidator(as_list)]
 Lines = Annotated[Texts, Field(min_length=1)]
 
 
-class Part(Strict):
+class _Section(Strict):
     model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
 
 
-class Persona(Part):
+class Persona(_Section):
     description: Text
     played_by: Literal["script", "model"] = "script"
     # The manner in which a goal's lines are said.
@@ -45,12 +45,12 @@ class Persona(Part):
     give_up: Texts = Field([])
 
 
-class Answer(Part):
+class Answer(_Section):
     asked: Pattern
     say: Lines
 
 
-class OrderNeed(Part):
+class OrderNeed(_Section):
     status: Texts = Field([])
     refunded: bool | None = None
     # Days since it was delivered. An order with no date counts as delivered today.
@@ -59,9 +59,13 @@ class OrderNeed(Part):
     owner: Literal["self", "other"] = "self"
 
 
-class Needs(Part):
+def _any_order(given: Any) -> Any:
+    return ({} if given else None) if isinstance(given, bool) else given
+
+
+class Needs(_Section):
     customer: bool = False
-    order: OrderNeed | None = None
+    order: Annotated[OrderNeed | None, BeforeValidator(_any_order)] = None
     subscription: Texts = Field([])
     product: bool = False
     exercise: bool = False
@@ -84,7 +88,7 @@ class Needs(Part):
         return {name for needed, names in given if needed for name in names.split()}
 
 
-class Expect(Part):
+class Expect(_Section):
     outcome: Annotated[list[Outcome], BeforeValidator(as_list)] = Field([])
     tools: Texts = Field([])
     # By kind, how many records are made or changed. Kinds that are left out must stay as they were.
@@ -96,7 +100,7 @@ class Expect(Part):
     cites: bool | Text | None = None
 
 
-class Goal(Part):
+class Goal(_Section):
     intent: Text | None = None
     category: Text | None = None
     personas: Texts = Field([])
@@ -116,7 +120,7 @@ class Goal(Part):
         return bool(self.decision or self.stall or self.expect.changes)
 
 
-class Script(Part):
+class Script(_Section):
     version: int = Field(VERSION, ge=1)
     description: str = ""
     assistant: Text

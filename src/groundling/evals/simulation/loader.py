@@ -1,5 +1,6 @@
 """Finding a suite, checking it, and choosing from it who is to do what."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from groundling.errors import SetupError, first_problem
-from groundling.evals.simulation.blanks import blanks
+from groundling.evals.simulation.blanks import NAME, blanks
 from groundling.evals.simulation.format import JUDGED, POLICY, STRUCTURE, VERSION, Goal, Persona, Script
 from groundling.files import read_yaml
 
@@ -73,6 +74,9 @@ def _problems(script: Script) -> Iterator[str]:
     evaluators = {*STRUCTURE, *POLICY, *JUDGED}
     for name in script.targets.keys() - evaluators:
         yield f"targets: {_unknown('evaluator', name, evaluators)}"
+    for name in script.values:
+        if not re.fullmatch(NAME, name):
+            yield f"values.{name}: a name is two or more small letters, digits or _, and starts with a letter"
     for name, persona in script.personas.items():
         yield from _strays(f"personas.{name}", _persona_lines(persona), {*script.values})
         manner = {"opening": persona.opening, "answer": persona.answer}

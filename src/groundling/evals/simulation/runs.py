@@ -74,9 +74,9 @@ class Runs:
 def compare(old: Run, new: Run) -> list[str]:
     """Lines for a report: the measures that moved, and the personas and goals that moved them."""
     lines = [
-        f"{key}: {old.options.get(key)} → {value}"
+        f"{key}: {_listed(old.options[key])} → {_listed(value)}"
         for key, value in new.options.items()
-        if old.options.get(key) != value
+        if old.options.get(key, value) != value
     ]
     was, now = ({one.name: one for one in run.report.measures if one.figure is None} for run in (old, new))
     moved = [
@@ -91,6 +91,10 @@ def compare(old: Run, new: Run) -> list[str]:
             way = "better" if gain > 0 else "worse"
             cases.append(f"{way}: {case}: {passed_then} of {total_then} → {passed} of {total}")
     return [*lines, *([*moved, *sorted(cases, reverse=True)] or ["No result changed."])]
+
+
+def _listed(value: object) -> object:
+    return (", ".join(map(str, value)) or "not set") if isinstance(value, list) else value
 
 
 def _worded(measure: Measure | None) -> str:

@@ -3,7 +3,7 @@
 import secrets
 import tempfile
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from groundling.evals.simulation.transcript import Change, Json
@@ -37,7 +37,9 @@ class Scratch:
         data, real = folder / "data", settings.data_folder.absolute()
         data.mkdir()
         for name in _CACHES:
-            (real / name).mkdir(parents=True, exist_ok=True)
+            # A data folder may be read-only, and then the run's cache is its own.
+            with suppress(OSError):
+                (real / name).mkdir(parents=True, exist_ok=True)
         for path in (path for pattern in _LINKED for path in real.glob(pattern)):
             if not path.name.startswith(_WRITTEN):
                 (data / path.name).symlink_to(path)

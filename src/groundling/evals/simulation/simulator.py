@@ -13,8 +13,9 @@ from groundling.assistants.catalogue import Catalogue
 from groundling.errors import SetupError
 from groundling.evals.simulation.conversation import Stage
 from groundling.evals.simulation.facts import Facts, NoFacts, Scene
-from groundling.evals.simulation.format import Script
+from groundling.evals.simulation.format import JUDGED, Script
 from groundling.evals.simulation.helper import Helper
+from groundling.evals.simulation.judge import judge_by_model
 from groundling.evals.simulation.loader import Pair
 from groundling.evals.simulation.policy import judge_policy
 from groundling.evals.simulation.scratch import Scratch, scratch_copy
@@ -22,6 +23,7 @@ from groundling.evals.simulation.structure import judge_structure
 from groundling.evals.simulation.tally import Tally
 from groundling.evals.simulation.targets import InProcess, Target, Url, Workers
 from groundling.evals.simulation.transcript import Findings, Transcript
+from groundling.models.chain import Models
 from groundling.settings import Settings
 
 Listener = Callable[[Transcript, Findings], None]
@@ -43,6 +45,7 @@ class Plan:
     key: str | None = None
     worker: str | None = None
     allow_writes: bool = False
+    play: bool = False
     judge: bool = False
     model: str | None = None
 
@@ -52,19 +55,32 @@ class Simulator:
         self._plan, self._settings, self._listener = plan, settings, listener
         self._facts = Facts(settings, plan.exercises)
         self._writes_are_real = bool(plan.url) or _may_write_by_mcp(settings, plan)
-        played = any(plan.script.personas[name].played_by == "model" for name, _ in plan.pairs)
-        self._helper = Helper(settings, plan.model) if plan.judge or played else None
+        personas = plan.script.personas
+        self._played = played = {
+            name for name, _ in plan.pairs if plan.play or personas[name].played_by == "model"
+        }
+        self._helper = Helper(settings, plan.model, plan.timeout) if plan.judge or played else None
         self.tally = Tally(plan.script)
-        self.target_name = ""
         self.stopped = False
+        # What a comparison with another run should point out.
+        self.setup: dict[str, object] = {
+            "assistant": plan.script.assistant,
+            "configured model": "not seen" if plan.url else _model_of(settings),
+            "seed": plan.seed,
+            "iterations": plan.iterations or "forever",
+            "played by": self._helper.name if self._helper and played else "the script",
+            "judge": self._helper.name if self._helper and plan.judge else "none",
+        }
 
     async def run(self) -> None:
         """Ctrl-C drops the conversations in flight, and keeps the rest."""
         plan = self._plan
         with ExitStack() as stack:
             scratch = None if plan.url else stack.enter_context(scratch_copy(self._settings))
-            stage = Stage(plan.script, self._target(scratch), scratch, self._helper, plan.timeout)
-            self.target_name, cases = stage.target.name, self._cases()
+            stage = Stage(
+                plan.script, self._target(scratch), scratch, self._helper, self._played, plan.timeout
+            )
+            self.setup["target"], cases = stage.target.name, self._cases()
             lanes = [asyncio.create_task(self._lane(stage, cases)) for _ in range(plan.concurrency)]
             loop = asyncio.get_running_loop()
             for number in (signal.SIGINT, signal.SIGTERM):
@@ -80,12 +96,10 @@ class Simulator:
         for lane in done:
             if not lane.cancelled():
                 lane.result()
-        self.tally.notes["Lines that the model failed to play, so that the script's were said"] = (
-            stage.lines_lost
-        )
         if not self.tally.conversations:
             reason = "it was stopped" if self.stopped else next(iter(self.tally.notes))
             raise SetupError(f"no conversation was held. {reason}")
+        self.tally.notes["Lines that the model failed to play, so the script's were said"] = stage.lines_lost
 
     def _stop(self, lanes: Sequence[asyncio.Task[None]]) -> None:
         self.stopped = True
@@ -137,13 +151,24 @@ class Simulator:
             findings = judge_structure(transcript, script.goals[transcript.goal])
             findings |= judge_policy(transcript, script.writing_tools) if transcript.turns[0].reply else {}
             if self._helper and self._plan.judge and not transcript.error:
-                findings |= (scores := await self._helper.judge(transcript))
-                verb = "Judged by" if scores else "Given no usable scores by"
-                self.tally.notes[f"{verb} {self._helper.name}"] += 1
+                findings |= await self._opinion(self._helper, transcript)
             if transcript.turns[0].metadata.get("assistant", script.assistant) != script.assistant:
                 self.tally.notes[f"Answered by another assistant than {script.assistant}"] += 1
             self.tally.add(transcript, findings)
             self._listener(transcript, findings)
+
+    async def _opinion(self, helper: Helper, transcript: Transcript) -> Findings:
+        scores = await judge_by_model(helper, transcript)
+        self.tally.notes[f"{'Judged' if scores else 'Given no usable scores'} by {helper.name}"] += 1
+        # A judge that is silent must not open a gate.
+        return scores or {
+            name: "the judge gave no score" for name in JUDGED if self._plan.script.target(name)
+        }
+
+
+def _model_of(settings: Settings) -> str:
+    chain = Models(settings).for_reply()
+    return chain[0].endpoint.label if chain else "none"
 
 
 def _may_write_by_mcp(settings: Settings, plan: Plan) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from groundling.evals.report import Measure, Suite
 from groundling.evals.simulation.format import JUDGED, POLICY, STRUCTURE, Script
 from groundling.evals.simulation.transcript import Findings, Transcript
+from groundling.text import clean
 
 MOST_FAILURES = 50
 _LABELS = {
@@ -19,6 +20,8 @@ class Tally:
         self._measures = {name: Measure(label, True, script.target(name)) for name, label in _LABELS.items()}
         self.conversations = self.failed = self.turns = 0
         self._seconds = 0.0
+        # A model that is down, or whose drafts are all refused, may well pass every evaluator.
+        self._fallbacks = Measure("replies by the model-free fallback", False)
         # For each persona, goal and evaluator: how many passed, and of how many.
         self.cases: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0])
         self.notes: Counter[str] = Counter()
@@ -28,20 +31,23 @@ class Tally:
         self.failed += any(findings.values())
         self.turns += len(transcript.turns)
         self._seconds += sum(turn.seconds for turn in transcript.turns)
+        for mode in filter(None, (turn.metadata.get("mode") for turn in transcript.turns)):
+            self._fallbacks.total += 1
+            self._fallbacks.count += mode == "fallback"
         for name, problem in findings.items():
             measure = self._measures[name]
-            measure.add(f"{problem}\n{transcript.text()}" if problem else "", not problem)
+            measure.add(clean(f"{problem}\n{transcript.text()}") if problem else "", not problem)
             del measure.failures[MOST_FAILURES:]
             case = self.cases[f"{transcript.persona} / {transcript.goal}: {measure.name}"]
             case[0] += not problem
             case[1] += 1
 
     def suite(self, name: str, data: str) -> Suite:
-        measures = [measure for measure in self._measures.values() if measure.total]
+        measures = [measure for measure in (*self._measures.values(), self._fallbacks) if measure.total]
         mean = 1000 * self._seconds / max(self.turns, 1)
         measures.append(Measure("mean time for a turn", False, total=self.turns, figure=mean, unit="ms"))
         notes = [f"Conversations: {self.conversations:,}, of which {self.failed:,} had a fault."]
         notes += [f"{note}: {count:,}." for note, count in self.notes.items() if count]
-        if any(measure.total - measure.count > MOST_FAILURES for measure in measures[:-1]):
+        if any(measure.total - measure.count > MOST_FAILURES for measure in self._measures.values()):
             notes.append(f"Only the first {MOST_FAILURES} failures of each measure are kept.")
         return Suite(name, data, measures, notes)

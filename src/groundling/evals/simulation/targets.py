@@ -67,13 +67,16 @@ class Url:
         self._url = given.copy_with(path=given.path.rstrip("/").removesuffix("/chat") + "/chat")
         # It goes into reports, so without any password or token.
         self.name = str(self._url.copy_with(userinfo=b"", query=None))
-        headers = {"X-Api-Version": API_VERSION} | ({"api-key": key} if key else {})
+        if key and not (key.isascii() and key.isprintable()):
+            raise SetupError("--key-from: the value holds a character that no key has; paste it again")
+        headers = {"X-Api-Version": API_VERSION, "Content-Type": "application/json"}
+        headers |= {"api-key": key} if key else {}
         self._client = httpx.AsyncClient(headers=headers, timeout=None)
         self._reached = False
 
     async def chat(self, request: Json) -> Any:
         try:
-            response = await self._client.post(self._url, json=request)
+            response = await self._client.post(self._url, content=json.dumps(request))
         except httpx.HTTPError as error:
             failure = NoReply if self._reached else SetupError
             raise failure(f"cannot reach {self.name}: {type(error).__name__}") from None
@@ -100,12 +103,7 @@ class Workers:
         self.name = command
         self._env = scratch.environment | {"EVAL_IO": "rpc", "EVAL_RPC_TRANSPORT": "stdio"}
         self._log = scratch.folder / "worker.log"
-        # This folder without its `.env`, from which a worker would take the real records' address again.
-        self._folder = scratch.folder / "worker"
-        self._folder.mkdir()
-        for path in Path.cwd().iterdir():
-            if path.name != ".env":
-                (self._folder / path.name).symlink_to(path)
+        self._folder = _mirror(Path.cwd(), scratch.folder / "worker")
         self._idle: list[Process] = []
         self._reached = False
 
@@ -149,6 +147,21 @@ class Workers:
             raise SetupError(f"--worker: cannot run {self._command[0]}: {error.strerror}") from None
 
 
+def _mirror(folder: Path, root: Path) -> Path:
+    """The folder without its `.env`, from which a worker would take the real records' address again.
+
+    Its parents are mirrored too, so that `../` leads where it should.
+    """
+    mirrors = {real: root / real.relative_to(real.anchor) for real in (folder, *folder.parents)}
+    mirrors[folder].mkdir(parents=True)
+    for real, mirror in mirrors.items():
+        with suppress(PermissionError):
+            for path in real.iterdir():
+                if path.name != ".env" and path not in mirrors:
+                    (mirror / path.name).symlink_to(path)
+    return mirrors[folder]
+
+
 async def _call(worker: Process, request: Json) -> Any:
     assert worker.stdin
     assert worker.stdout
@@ -174,5 +187,5 @@ async def _end(worker: Process) -> None:
 def _decoded(body: bytes) -> Any:
     try:
         return json.loads(body)
-    except ValueError:
+    except (ValueError, RecursionError):
         raise NoReply("the response is not JSON") from None
