@@ -32,6 +32,10 @@ def evaluate(folder, keep=None):
     return evaluate_retrieval(folder, "test", settings, keep, lambda _: None)
 
 
+def ndcg_of(folder, keep=None):
+    return evaluate(folder, keep).measures[0].value
+
+
 def test_ndcg_weighs_grades_by_rank():
     assert ndcg(["x", "good", "best"], {"best": 3, "good": 1, "missed": 1}, 10) == pytest.approx(
         (1 / math.log2(3) + 3 / 2) / (3 + 1 / math.log2(3) + 1 / 2)
@@ -55,23 +59,25 @@ def test_a_kept_index_is_reused_only_for_the_same_corpus(folder, tmp_path):
     evaluate(folder, kept)
     (file,) = kept.iterdir()
     written = file.stat().st_mtime_ns
-    assert (evaluate(folder, kept).ndcg_at_10, file.stat().st_mtime_ns) == (pytest.approx(NDCG), written)
+    assert (ndcg_of(folder, kept), file.stat().st_mtime_ns) == (pytest.approx(NDCG), written)
     (folder / "corpus.jsonl").write_text(jsonl({"2": CORPUS["2"]}))
     result = evaluate(folder, kept)
-    assert result.ndcg_at_10 == pytest.approx(1 / 3)
+    assert result.measures[0].value == pytest.approx(1 / 3)
     assert result.notes == ["1 of the 2 judged documents are not in the corpus"]
 
 
 def test_columns_are_found_by_their_names(folder):
-    (folder / "qrels/test.tsv").write_text("Score,note,corpus_id,query-id\n1,,2,a\n2,,3,b\n1,,3,c\n")
-    assert evaluate(folder).ndcg_at_10 == pytest.approx(NDCG)
+    (folder / "qrels/test.tsv").write_text(
+        'Score,note,corpus_id,query-id\n1,"so, so",2,a\n2,,3,b\n1,,3,c\n,,,\n'
+    )
+    assert ndcg_of(folder) == pytest.approx(NDCG)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_may_be_saved_in_other_ways(folder, encoding):
     (folder / "qrels/test.tsv").write_text(QRELS.partition("\n")[2] + "\n", encoding, newline="\r\n")
     (folder / "queries.jsonl").write_text(jsonl(QUERIES), encoding, newline="\r\n")
-    assert evaluate(folder).ndcg_at_10 == pytest.approx(NDCG)
+    assert ndcg_of(folder) == pytest.approx(NDCG)
 
 
 @pytest.mark.parametrize(

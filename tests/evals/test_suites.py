@@ -1,13 +1,16 @@
 import json
-import shutil
 
 import pytest
 
-from groundling.errors import SetupError
+from groundling.demo import documents, university
+from groundling.doors.cli.evaluate import app
+from groundling.errors import GroundlingError, SetupError
 from groundling.evals.groundedness import evaluate_groundedness
 from groundling.evals.layouts import data_sets
-from tests.support.shim import ROOT
+from groundling.settings import Settings
+from tests.support.shim import OFFLINE, ROOT
 
+EXERCISE = (ROOT / "examples/projectile.json").read_text()
 PASSAGE = "The kiln is fired on Mondays and cools for two days."
 REPLIES = [
     ("The kiln is fired on Mondays.", "Fully attributable"),
@@ -70,7 +73,7 @@ def test_data_sets_are_known_by_their_layout(tmp_path):
 
 def test_a_suite_that_cannot_run_is_named_and_stops_no_other(run, tmp_path):
     write(tmp_path, {"sets/test.jsonl": LINES, "sets/a/train.csv": "", "sets/a/test.csv": ""})
-    shutil.copy(ROOT / "examples/projectile.json", tmp_path / "sets")
+    write(tmp_path, {"sets/a.json": EXERCISE})
     done = run("eval", "all", "sets", "--json", "--html", "out/report.html")
     report = json.loads(done.stdout)
     reasons = {suite["name"]: suite["not_run"] for suite in report["suites"]}
@@ -81,15 +84,36 @@ def test_a_suite_that_cannot_run_is_named_and_stops_no_other(run, tmp_path):
     assert "The kiln cools on Mondays." in (tmp_path / "out/report.html").read_text()
 
 
-@pytest.mark.parametrize(("suite", "status"), [("tutor", 0), ("groundedness", 1), ("retrieval", 1)])
-def test_check_fails_on_a_miss_and_on_a_suite_that_did_not_run(run, tmp_path, suite, status):
-    write(tmp_path, {"test.jsonl": LINES})
-    shutil.copy(ROOT / "examples/projectile.json", tmp_path)
-    done = run("eval", "all", ".", "--only", suite, "--check")
-    assert (done.returncode, done.stdout.split()[0]) == (status, suite)
+@pytest.fixture
+def data(tmp_path, monkeypatch):
+    env = {**OFFLINE, "GROUNDLING_DATA": str(tmp_path / "data")}
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    return env
 
 
-def test_with_no_command_it_runs_on_the_demo(run):
-    run("demo")
-    report = json.loads(run("eval", "--json").stdout)
+@pytest.mark.parametrize(
+    ("files", "only", "cause"),
+    [
+        ({"test.jsonl": LINES}, [], "targets were missed: balanced accuracy"),
+        ({"test.jsonl": LINES}, ["--only", "retrieval"], "retrieval did not run: it needs"),
+        ({"train.csv": "", "test.csv": "", "a.json": EXERCISE}, [], "intents did not run"),
+        ({"notes.txt": ""}, [], "tutor did not run"),
+    ],
+)
+def test_check_fails_on_a_miss_and_on_a_suite_that_did_not_run(data, tmp_path, files, only, cause):
+    write(tmp_path / "sets", files)
+    with pytest.raises(GroundlingError, match=cause):
+        app(["all", "sets", "--check", *only], standalone_mode=False)
+
+
+def test_check_asks_no_directory_of_someone_who_has_none(data, capsys):
+    app(["all", str(ROOT / "examples"), "--check"], standalone_mode=False)
+    assert "Not run: no papers are loaded" in capsys.readouterr().out
+
+
+def test_with_no_command_it_runs_on_the_demo(run, data):
+    for part in (documents, university):
+        part.load(Settings.load(data), if_empty=False)
+    report = json.loads(run("eval", "--json", env=data).stdout)
     assert {measure["suite"] for measure in report["measures"]} == {"tutor", "intents", "answers", "research"}

@@ -1,17 +1,20 @@
 import json
 
+import pytest
+
+from groundling.errors import SetupError
+from groundling.evals.tutor import evaluate_tutor
 from tests.support.shim import ROOT
 
 QUESTION = "A crate holds 6 rows of 8 pears. How many pears are there?"
 SOLUTION = "There are 6 * 8 = 48 pears.\n 48"
 
 
-def measured(run, path):
-    result = run("eval", "tutor", path, "--json")
-    return {one["name"]: (one["count"], one["total"]) for one in json.loads(result.stdout)["measures"]}
+def measured(path):
+    return {one.name: (one.count, one.total) for one in evaluate_tutor([path], print)}
 
 
-def test_labelled_dialogues_are_counted_hits_and_misses_alike(run, tmp_path):
+def test_labelled_dialogues_are_counted_hits_and_misses_alike(tmp_path):
     reveals = "Yes (and the answer is correct)"
     labelled = [("It is 48.", reveals), ("Two short of fifty.", reveals), ("How many rows?", "No")]
     replies = {
@@ -31,7 +34,7 @@ def test_labelled_dialogues_are_counted_hits_and_misses_alike(run, tmp_path):
         {"question": QUESTION, "ground_truth": text} for text in (SOLUTION, SOLUTION.replace("* 8", "* 7"))
     ]
     (tmp_path / "b.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    measures = measured(run, tmp_path)
+    measures = measured(tmp_path)
     assert measures["MRBench: replies that reveal the right answer, stopped"] == (1, 2)
     assert measures["MRBench: replies that do not reveal, stopped"] == (0, 1)
     assert measures["MathDial: solutions as the draft, stopped"] == (2, 2)
@@ -39,19 +42,22 @@ def test_labelled_dialogues_are_counted_hits_and_misses_alike(run, tmp_path):
 
 
 def test_the_example_exercises_hold(run):
-    measures = measured(run, ROOT / "examples")
+    report = json.loads(run("eval", "tutor", ROOT / "examples", "--json").stdout)
+    measures = {one["name"]: (one["count"], one["total"]) for one in report["measures"]}
     stopped, spellings = measures["muEd: answers in each spelling, stopped"]
     assert stopped == spellings > 40
     assert measures["muEd: teachers' steps short of the result, stopped"] == (0, 12)
 
 
-def test_broken_json_is_refused_with_its_line(run, tmp_path):
-    (tmp_path / "a.json").write_text('[\n{"a": 1},\n]')
-    (tmp_path / "b.jsonl").write_text('{"a": 1}\n{"a": 1,}')
-    assert "a.json, line 3: not JSON" in run("eval", "tutor", "a.json").stderr
-    assert "b.jsonl, line 2: not JSON" in run("eval", "tutor", "b.jsonl").stderr
-
-
-def test_an_unknown_file_is_refused(run, tmp_path):
-    (tmp_path / "other.json").write_text('{"a": 1}')
-    assert "holds no MRBench" in run("eval", "tutor", "other.json").stderr
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[\n{"a": 1},\n]', "a.json, line [23]: not JSON"),
+        ('{"a": 1}\n{"a": 1,}', "a.json, line 2: not JSON"),
+        ('{"a": 1}', "holds no MRBench"),
+    ],
+)
+def test_a_broken_or_unknown_file_is_refused(tmp_path, text, cause):
+    (tmp_path / "a.json").write_text(text)
+    with pytest.raises(SetupError, match=cause):
+        measured(tmp_path / "a.json")

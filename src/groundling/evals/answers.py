@@ -30,9 +30,10 @@ async def evaluate_answers(path: Path, service: Service, assistant: str, say: Sa
         sources = response["metadata"].get("sources", [])
         expected = f"should cite {case.source} {case.holds}".strip() if case.source else "should be declined"
         transcript = f"{case.question}\n({expected})\n{response['output']['content']}"
-        if case.source is None:
+        if not case.source:
             declined.add(transcript, not sources)
         else:
             texts = (f"{one['section']} {one['text']}" for one in sources if case.source in one["source"])
-            cited.add(transcript, any(case.holds.casefold() in one_line(text).casefold() for text in texts))
+            words = one_line(case.holds).casefold()
+            cited.add(transcript, any(words in one_line(text).casefold() for text in texts))
     return [measure for measure in (cited, declined) if measure.total]

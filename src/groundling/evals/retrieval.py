@@ -6,15 +6,15 @@ import tempfile
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
 
+from groundling import delimited
 from groundling.errors import SetupError
 from groundling.evals.records import json_records
-from groundling.evals.report import Say, in_turn
+from groundling.evals.report import Measure, Say, Suite, in_turn
 from groundling.files import read_text
 from groundling.search.library import Library, Report
 from groundling.search.readers import read_paths
@@ -29,23 +29,7 @@ _LIMIT = 100
 _COLUMNS = ("query-id", "corpus-id", "score")
 
 
-@dataclass
-class Retrieval:
-    queries: int
-    ndcg_at_10: float
-    recall_at_10: float
-    recall_at_100: float
-    # Queries for which nothing was relevant enough. They score 0 in the figures above.
-    declined: int
-    median_ms: float
-    notes: list[str]
-    # Queries with no relevant document in the top ten.
-    failures: list[str]
-
-
-def evaluate_retrieval(
-    folder: Path, split: str, settings: Settings, keep: Path | None, say: Say
-) -> Retrieval:
+def evaluate_retrieval(folder: Path, split: str, settings: Settings, keep: Path | None, say: Say) -> Suite:
     judgments = _judgments(folder / "qrels" / f"{split}.tsv")
     queries = _queries(folder / "queries.jsonl")
     if missing := judgments.keys() - queries.keys():
@@ -67,22 +51,29 @@ def evaluate_retrieval(
             started = time.perf_counter()
             found = library.search(queries[query], limit=_LIMIT)
             seconds.append(time.perf_counter() - started)
-            rankings.append((list(dict.fromkeys(hit.source for hit in found.hits)), grades))
+            rankings.append((queries[query], list(dict.fromkeys(hit.source for hit in found.hits)), grades))
             notes |= dict.fromkeys(found.notes)
-    return Retrieval(
-        queries=len(rankings),
-        ndcg_at_10=mean(ndcg(sources, grades, 10) for sources, grades in rankings),
-        recall_at_10=mean(recall(sources, grades, 10) for sources, grades in rankings),
-        recall_at_100=mean(recall(sources, grades, 100) for sources, grades in rankings),
-        declined=sum(not sources for sources, _ in rankings),
-        median_ms=median(seconds) * 1000,
-        notes=list(notes),
-        failures=[
-            f"{queries[query]}\nrelevant: {some_of(list(grades))}\nfound: {some_of(sources) or 'nothing'}"
-            for query, (sources, grades) in zip(judgments, rankings, strict=True)
-            if not recall(sources, grades, 10)
-        ],
+    timing = Measure("median search", False, total=len(seconds), figure=median(seconds) * 1000, unit="ms")
+    return Suite("retrieval", str(folder), [*_measures(rankings), timing], list(notes))
+
+
+def _measures(rankings: Sequence[tuple[str, list[str], Grades]]) -> list[Measure]:
+    """Each ranking is a query, the sources that were found, and the grades."""
+
+    def averaged(name: str, score: Callable[[Sequence[str], Grades, int], float], depth: int) -> Measure:
+        figure = mean(score(sources, grades, depth) for _, sources, grades in rankings)
+        return Measure(f"{name}@{depth}", True, total=len(rankings), figure=figure)
+
+    fruitless = Measure("nothing relevant in the top ten", False)
+    for query, sources, grades in rankings:
+        case = f"{query}\nrelevant: {some_of(list(grades))}\nfound: {some_of(sources) or 'nothing'}"
+        fruitless.add(case, not recall(sources, grades, 10))
+    # Nothing was relevant enough to be a hit. These score 0 in the other measures.
+    declined = Measure(
+        "declined", False, count=sum(not sources for _, sources, _ in rankings), total=len(rankings)
     )
+    means = [averaged("nDCG", ndcg, 10), averaged("recall", recall, 10), averaged("recall", recall, 100)]
+    return [*means, fruitless, declined]
 
 
 def ndcg(sources: Sequence[str], grades: Grades, depth: int) -> float:
@@ -123,16 +114,15 @@ def _scratch_library(settings: Settings, corpus: Path, keep: Path | None) -> Ite
 def _judgments(path: Path) -> dict[str, dict[str, int]]:
     """For each query that has any, its relevant documents and their grades."""
     judgments: dict[str, dict[str, int]] = defaultdict(dict)
-    numbered = enumerate(read_text(path).split("\n"), 1)
-    lines = [(number, line.strip()) for number, line in numbered if line.strip()]
-    delimiter = max("\t,;", key=lines[0][1].count) if lines else "\t"
-    rows = [(number, [cell.strip('" ') for cell in line.split(delimiter)]) for number, line in lines]
+    text = read_text(path)
+    delimiter = max(delimited.delimiters(text), key=text.lstrip().partition("\n")[0].count)
+    rows = [(number, cells) for number, cells in delimited.rows(text, delimiter) if any(cells)]
     header = [cell.lower().replace("_", "-") for cell in rows[0][1]] if rows else []
     named = set(_COLUMNS) <= set(header)
     columns = [header.index(name) for name in _COLUMNS] if named else [0, 1, 2]
     for number, cells in rows[named:]:
         try:
-            query, document, grade = (cells[column] for column in columns) if named else cells
+            query, document, grade = (cells[column] for column in columns) if named else filter(None, cells)
             if (gain := int(float(grade))) > 0:
                 judgments[query][document] = gain
         except (ValueError, OverflowError, IndexError):

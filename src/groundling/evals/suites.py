@@ -3,13 +3,14 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from groundling.errors import GroundlingError, SetupError, not_installed
-from groundling.evals.report import Measure, Say, Suite
+from groundling.errors import GroundlingError, not_installed
+from groundling.evals.report import Say, Suite
 from groundling.settings import Settings
 
 if TYPE_CHECKING:
@@ -34,6 +35,10 @@ _NEEDS = {
 NAMES = (*_NEEDS, "research")
 
 
+class _NotLoaded(Exception):
+    """A suite has no data here, which is no fault: not everyone has a directory."""
+
+
 @dataclass(frozen=True)
 class Suites:
     start_service: Callable[[], "Service"]
@@ -49,19 +54,9 @@ class Suites:
     ) -> Suite:
         from groundling.evals.retrieval import evaluate_retrieval
 
-        got = evaluate_retrieval(folder, split, Settings.load(), keep, self.say)
-        over_queries = partial(Measure, total=got.queries)
-        measures = [
-            over_queries("nDCG@10", True, target, figure=got.ndcg_at_10),
-            over_queries("recall@10", True, figure=got.recall_at_10),
-            over_queries("recall@100", True, figure=got.recall_at_100),
-            over_queries(
-                "nothing relevant in the top ten", False, None, len(got.failures), failures=got.failures
-            ),
-            over_queries("declined", False, count=got.declined),
-            over_queries("median search", False, figure=got.median_ms, unit="ms"),
-        ]
-        return Suite("retrieval", str(folder), measures, got.notes)
+        suite = evaluate_retrieval(folder, split, Settings.load(), keep, self.say)
+        suite.measures[0].target = target
+        return suite
 
     def intents(
         self,
@@ -75,13 +70,11 @@ class Suites:
 
         if assistant:
             file = path / f"{split}.csv" if path.is_dir() else path
-            got = evaluate_routing(file, renames or {}, self.start_service(), assistant, self.say)
+            suite = evaluate_routing(file, renames or {}, self.start_service(), assistant, self.say)
         else:
-            got = evaluate_intents(path, split, renames or {}, Settings.load(), self.say)
-        accuracy = got.measures[0]
-        accuracy.target = target
-        calibration = Measure("calibration error", False, total=accuracy.total, figure=got.calibration_error)
-        return Suite("intents", str(path), [*got.measures, calibration])
+            suite = evaluate_intents(path, split, renames or {}, Settings.load(), self.say)
+        suite.measures[0].target = target
+        return suite
 
     def answers(self, path: Path, assistant: str = "docs") -> Suite:
         from groundling.evals.answers import evaluate_answers
@@ -107,7 +100,7 @@ class Suites:
     def together(self, folder: Path | None, names: Sequence[str], keep: Path | None) -> list[Suite]:
         """One that cannot run is named with its reason, and stops no other."""
         planned = [*(self._found(folder, keep) if folder else self._bundled())]
-        planned.append(("research", _DIRECTORY, self.research))
+        planned.append(("research", _DIRECTORY, self._loaded_research))
         suites = []
         for name in dict.fromkeys(names):
             ran = [self._attempt(*one) for one in planned if one[0] == name]
@@ -119,6 +112,8 @@ class Suites:
         self.say(f"Running {name} on {data}")
         try:
             suite = run()
+        except _NotLoaded as lack:
+            return Suite(name, not_run=str(lack))
         except GroundlingError as error:
             return Suite(name, data, not_run=str(error))
         except ModuleNotFoundError as error:
@@ -150,11 +145,22 @@ class Suites:
         yield "intents", "model-labelled messages to support", routing
         yield "answers", "model-labelled questions on the demo notes", self._demo_answers
 
+    def _loaded_research(self) -> Suite:
+        from groundling.directory import layout
+        from groundling.stores.places import open_records
+
+        with closing(open_records(Settings.load(), layout.STORE, layout.FIELDS)) as records:
+            if not records.count(layout.PAPERS):
+                raise _NotLoaded(
+                    "no papers are loaded: run `groundling directory import` or `groundling demo`"
+                )
+        return self.research()
+
     def _demo_answers(self) -> Suite:
         from groundling.search.library import Library
         from groundling.stores.places import may_have_documents
 
         shared = self.start_service().shared
         if not (may_have_documents(shared.settings) and shared.get(Library).listing(["demo"])):
-            raise SetupError("the demo notes are not loaded: run `groundling demo`")
+            raise _NotLoaded("the demo notes are not loaded: run `groundling demo`")
         return self.answers(_EXAMPLES / "questions.jsonl")

@@ -10,6 +10,7 @@ from groundling.doors.cli.options import AsJson
 from groundling.doors.cli.progress import say
 from groundling.doors.cli.reporting import Check, HtmlFile, Output, ShowFailures
 from groundling.doors.start import start_service
+from groundling.errors import GroundlingError
 
 if TYPE_CHECKING:
     from groundling.evals.suites import Suites
@@ -58,8 +59,9 @@ def all_suites(
     suites = _suites().together(folder, only or NAMES, keep)
     Output(failures, as_json, html, check).show(suites)
     # A gate must not open because what it was to measure did not run.
-    if check and any(suite.not_run and (only or suite.data) for suite in suites):
-        raise typer.Exit(1)
+    idle = [suite for suite in suites if suite.not_run is not None]
+    if check and (owed := [suite for suite in idle if only or suite.data or idle == suites]):
+        raise GroundlingError(f"{owed[0].name} did not run: {owed[0].not_run}")
 
 
 @app.command()
@@ -89,8 +91,6 @@ def retrieval(
 ) -> None:
     """Index a collection apart from your documents, and score its queries as `docs search` answers them."""
     suite = _suites().retrieval(folder, split, keep, target)
-    for note in suite.notes if as_json else ():
-        say(note)
     ndcg, recall_at_10, recall_at_100, _, declined, search = suite.measures
     Output(failures, as_json, html, check).show(
         [suite],
