@@ -20,7 +20,8 @@ def takes(shape: type[BaseModel], example: dict[str, Any], *, upload: bool = Fal
 
 def finish_schema(app: FastAPI) -> None:
     """Once the app has all of its routes. FastAPI keeps the schema, and so these changes."""
-    schema, shapes = app.openapi(), {}
+    schema = app.openapi()
+    shapes: dict[str, Any] = {}
     for operations in schema["paths"].values():
         for operation in operations.values():
             # FastAPI adds this to every route with parameters, but ours refuse in the shim's shape.
