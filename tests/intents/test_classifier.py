@@ -102,6 +102,9 @@ def test_the_shops_phrases_leave_course_and_research_questions_alone(model):
         "please cancel order #W0000001": "cancel_order",
         "has my reimbursement come through?": "track_refund",
         "what's the toaster's price": "product_price",
+        "what is the kettle made of?": "product_info",
+        "who invented the kettle?": "oos",
+        "why does a kettle whistle?": "oos",
         **dict.fromkeys(UNRELATED, "oos"),
     }
     assert intents(train(examples, model), list(asked)) == list(asked.values())

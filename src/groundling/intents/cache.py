@@ -68,8 +68,7 @@ class Classifiers:
         except SetupError as error:
             log.warning("the intent classifier will be trained again at the next start: %s", error)
         with suppress(OSError):
-            for old in sorted(self._folder.glob("*.npz"), key=lambda file: -file.stat().st_mtime)[
-                _FILES_KEPT:
-            ]:
+            files = sorted(self._folder.glob("*.npz"), key=lambda file: file.stat().st_mtime)
+            for old in files[:-_FILES_KEPT]:
                 old.unlink()
         return classifier

@@ -102,6 +102,9 @@ class Gate(Part):
     # For a field that is missing or cannot be compared. Without it, neither branch is taken.
     on_missing: Name | None = None
 
+    def branch(self, answer: bool | None) -> str | None:
+        return {True: self.on_true, False: self.on_false, None: self.on_missing}[answer]
+
 
 class ToolCall(Part):
     type: Literal["tool_call"]
@@ -176,3 +179,6 @@ class Procedure(Part):
 
     def step(self, id: str) -> Step:
         return next(step for step in self.steps if step.id == id)
+
+    def datum(self, name: str) -> Datum:
+        return next(datum for datum in self.required_data if datum.name == name)

@@ -41,6 +41,7 @@ def _singular(word: str) -> str:
 
 _AROUND_AN_ANSWER = frozenset(words(WORDING["around_an_answer"]))
 _ORDINARY = frozenset(words(WORDING["ordinary_words"]))
+_ASKING = frozenset(words(WORDING["asking_words"])) | _AROUND_AN_ANSWER
 
 
 def find_products(products: Mapping[str, Product], text: str) -> list[str]:
@@ -66,6 +67,14 @@ def find_products(products: Mapping[str, Product], text: str) -> list[str]:
     scores = {id: _score(name, said, options, products[id]) for id, name in names.items() if name}
     best = max(scores.values(), default=(0,))
     return [id for id, score in scores.items() if score == best and any(score)]
+
+
+def names_nothing(text: str, products: Collection[Product]) -> bool:
+    """As "is it waterproof?" and "how much in blue?" do. Any other word may be a thing that is not sold."""
+    if re.search(WORDING["points_back"], text):
+        return True
+    options = {word for one in products for option in options_of(one).items() for word in words(option)}
+    return all(word in _ASKING or word in options or word[0].isdecimal() for word in words(text))
 
 
 def _meant(typed: list[str], known: set[str], options: set[str]) -> list[str]:

@@ -9,10 +9,12 @@ from groundling.shop.matching import (
     Wanted,
     find_products,
     fitting,
+    names_nothing,
     options_of,
     shown,
     unsold_options,
     wanted_options,
+    words,
 )
 from groundling.shop.shapes import Product, Variant
 from groundling.shop.wording import WORDING, bullets, money, say
@@ -23,13 +25,17 @@ _SHOWN = 6
 _SUGGESTED = 8
 
 
-def product_lookup(account: Account, query: str = "") -> Result:
-    """A choice's id is its name with the options asked for, which the other tools read back."""
+def product_lookup(account: Account, query: str = "", recent: str = "") -> Result:
+    """A choice's id is its name with the options asked for, which the other tools read back.
+
+    `recent` is such an id. It is meant by a query that names nothing else, such as "the blue one".
+    """
     products = account.shop.catalogue()
-    found = find_products(products, query) or (products if re.search(WORDING["whole_range"], query) else ())
-    choices = [
-        {"id": _title(products[id], _wanted(products, id, query)), "label": products[id].name} for id in found
-    ]
+    ids = find_products(products, query) or (products if re.search(WORDING["whole_range"], query) else ())
+    found = {id: _wanted(products, id, query) for id in ids}
+    if not found and recent and names_nothing(query, products.values()):
+        found = {id: _carried_over(products, id, recent, query) for id in _titled(products, recent)}
+    choices = [{"id": _title(products[id], found[id]), "label": products[id].name} for id in found]
     return Result(bullets(one["id"] for one in choices) or _unknown(products), {"choices": choices})
 
 
@@ -65,9 +71,7 @@ def product_availability(account: Account, product: str) -> Result:
 
 def _find(account: Account, text: str) -> tuple[Product, Wanted, list[Variant]]:
     products = account.shop.catalogue()
-    name = text.partition(" (")[0].casefold()
-    ids = [id for id, one in products.items() if one.name.casefold() in (name, text.casefold())]
-    ids = ids[:1] or find_products(products, text)
+    ids = _titled(products, text) or find_products(products, text)
     if not ids:
         raise NotFound(_unknown(products))
     if ids[1:]:
@@ -78,6 +82,21 @@ def _find(account: Account, text: str) -> tuple[Product, Wanted, list[Variant]]:
 
 def _wanted(products: dict[str, Product], id: str, text: str) -> Wanted:
     return wanted_options(products[id], text) | unsold_options(products[id], text, products.values())
+
+
+def _carried_over(products: dict[str, Product], id: str, earlier: str, text: str) -> Wanted:
+    """Earlier options stand, unless the text asks about them or no version has them with the new ones."""
+    wanted, said = _wanted(products, id, text), set(words(text))
+    before = _wanted(products, id, earlier)
+    both = {name: values for name, values in before.items() if said.isdisjoint(words(name))} | wanted
+    in_order = {name: both[name] for name in options_of(products[id]) if name in both}
+    return in_order if fitting(products[id], both) else wanted
+
+
+def _titled(products: dict[str, Product], title: str) -> list[str]:
+    """The product that `_title` would give this for, if there is one."""
+    names = title.partition(" (")[0].casefold(), title.casefold()
+    return [id for id, one in products.items() if one.name.casefold() in names][:1]
 
 
 def _unknown(products: dict[str, Product]) -> str:

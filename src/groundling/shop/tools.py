@@ -49,6 +49,7 @@ class AnySubscription(Nothing):
 
 class Query(Nothing):
     query: str = ""
+    recent: str = ""
 
 
 class OneProduct(Nothing):

@@ -78,9 +78,9 @@ price_range: "{title}: the price is from {low} to {high}, depending on the versi
 price_unknown: "{title}: the price is not recorded."
 but_sold_out: I'm afraid it is out of stock at the moment.
 and_in_stock: It is in stock.
-in_stock: "{title} is in stock."
-some_in_stock: "{title} is in stock in {count} of its {total} versions."
-out_of_stock: "I'm sorry, {title} is out of stock at the moment."
+in_stock: "We have the {title} in stock."
+some_in_stock: "We have the {title} in stock in {count} of its {total} versions."
+out_of_stock: "{title}: out of stock at the moment, I'm sorry."
 stock_unknown: "{title}: the stock is not recorded."
 no_version: "I'm sorry, we don't sell that version: {title}."
 instead: "These versions are in stock:"
@@ -93,6 +93,14 @@ same_as: {grey: gray, colour: color, litre: l, liter: l, feet: ft, foot: ft, tee
 sizes: {xs: [extra small], s: [small], m: [medium], l: [large], xl: [extra large]}
 around_an_answer: the one please thanks i mean meant
 whole_range: '(?i)\bcatalog|\bwhat (?:\w+ ){0,3}do you (?:sell|have|stock|offer)\W*$'
+points_back: '(?i)\b(?:its?|they|them|the (?:[\w.-]+ ){1,2}ones?|th(?:is|at) one)\b'
+# With options, all that a question about the product last spoken of may hold.
+asking_words: >-
+  a about also an and any anything are at availability available back big bigger buy can cheaper cheapest check color
+  come cost could describe detail different do does expensive extra for from get got has have heavy how in info
+  information instead is kind large larger left like made many material me medium model more much no non not now of
+  ok okay option or order other out price right same sell show size small smaller so sold some still stock tell that
+  then there these this those too version was we weigh what when which will with without would you
 negations: ["no", not, non, without]
 # Never taken for a slip, nor for a product where they are only a part of its name.
 ordinary_words: >-
@@ -117,7 +125,7 @@ tools:
   invoice: The customer's invoices, or one by its number or its order.
   list_subscriptions: The customer's subscriptions.
   subscription_status: The status, price and renewal date of the customer's subscriptions, or of one.
-  product_lookup: The products that a text names.
+  product_lookup: The products that a text names, or else the recent one if the text goes on about it.
   product_details: A product's description, options and prices. Give its name, with any options.
   product_price: A product's price. Give its name, with any options.
   product_availability: Whether a product is in stock. Give its name, with any options.

@@ -49,6 +49,11 @@ def in_days(days):
         ("", "can I cancel after it has shipped?", "policy", ["no longer cancel"]),
         ("", "what is your warranty?", "policy", ["12 months"]),
         ("alice", "how many days do I have to return an order?", "policy", ["30 days"]),
+        ("", "what is the warranty on the kettle?", "policy", ["12 months"]),
+        ("", "what's the return policy for the wireless headphones?", "policy", ["30 days"]),
+        ("", "how much is shipping for the backpack?", "policy", ["Shipping is free"]),
+        ("", "can I exchange the t-shirt for a bigger size?", "policy", ["To exchange"]),
+        ("", "what does the kettle cost?", "product_price", ["36.00"]),
     ],
 )
 def test_a_question_is_answered_and_changes_nothing(counter, who, text, intent, phrases):
@@ -66,6 +71,33 @@ def test_several_products_that_fit_get_a_question(counter):
     visitor("what do you sell?", "needs_input", "Notebook")
 
 
+def test_a_product_and_its_options_are_remembered(counter):
+    visitor = counter.customer("")
+    visitor("tell me about the t-shirt", "resolved")
+    visitor("is the blue one available?", "resolved", "T-Shirt (color: blue) in stock")
+    visitor("and in large?", "resolved", "T-Shirt (color: blue, size: L)")
+    visitor("how much?", "resolved", "the price is 19.00")
+    visitor("what is the warranty on it?", "resolved", "12 months")
+    # No red one is large.
+    visitor("what about red?", "resolved", "T-Shirt (color: red): the price is 18.00")
+
+
+@pytest.mark.parametrize("thing", ["toaster", "blue tent", "table"])
+def test_a_thing_that_is_not_sold_is_never_the_last_product(counter, alice, thing):
+    alice("how much is the mug?", "resolved")
+    alice(f"how much is the {thing}?", "needs_input", "can't find that product")
+    assert "Mug" not in alice("is it in stock?", "needs_input", "Which product")
+    assert "Which product" not in alice("where is my refund?", "resolved")
+
+
+@pytest.mark.parametrize(
+    ("first", "then"), [("is my subscription still active?", "S-9001"), ("where is order #W1006?", "#W1006")]
+)
+def test_cancel_it_is_about_the_last_request(alice, first, then):
+    alice(first, "resolved")
+    alice("please cancel it", "needs_confirmation", then)
+
+
 def test_cancel_order(counter, alice):
     alice("I want to cancel order #W1006", "needs_confirmation", "#W1006", "Electric Kettle", "54.00")
     assert counter.changes() == {}
@@ -81,7 +113,7 @@ def test_cancel_order(counter, alice):
 
 def test_get_refund_and_track_it(counter, alice):
     alice("I want a refund for order 1004", "needs_confirmation", "#W1004", "39.25", "ending in 4417")
-    alice("yes please", "resolved", "39.25")
+    alice("yes please", "resolved", "39.25", "Return postage is free")
     alice("yes", "needs_input", "changed nothing")
     alice("I want a refund for order 1004", "ineligible", "only once")
     [refund] = counter.changes()["refunds"].values()

@@ -3,7 +3,7 @@
 import re
 
 from groundling.engine.citations import without_markers
-from groundling.procedures.format import Interrupt
+from groundling.procedures.format import Datum, Interrupt
 from groundling.procedures.templates import render
 from groundling.procedures.values import Reading, invalid
 from groundling.skills.support import moves, phrases
@@ -99,7 +99,7 @@ class Conversation:
         dialogue, waiting = self._dialogue, self._dialogue.waiting
         step = self._step_of(waiting) if waiting and waiting.final else None
         passing_offer = waiting and waiting.final and (not step or step.ticket == "handoff")
-        if dialogue.tasks and (move.instead or passing_offer):
+        if dialogue.tasks and (move.instead or passing_offer or self._only_browsing()):
             dialogue.tasks.pop(0)
         intents = {intent for intent, _ in move.requests}
         dialogue.tasks = [task for task in dialogue.tasks if task.intent not in intents or task.values]
@@ -109,7 +109,7 @@ class Conversation:
             procedure = self._desk.procedures[intent]
             dialogue.tasks.insert(0, task)
             if (procedure.public or self._desk.customer) and await self._desk.equip(procedure):
-                readings = await Filler(self._desk, procedure, task).read(text)
+                readings = await Filler(self._desk, procedure, task).read(text, dialogue.recent)
                 unread = re.sub("|".join(re.escape(one.words) for one in readings.values()), "", text)
                 missed = [one.name for one in procedure.required_data if one.name not in readings]
                 self._progress.apply(
@@ -122,7 +122,7 @@ class Conversation:
         dialogue, waiting = self._dialogue, self._dialogue.waiting
         if waiting and waiting.on == "intent" and not everything:
             self._progress.say(Stop("" if dialogue.tasks else WORDING["listening"], "needs_input"))
-        elif waiting and self._skippable(waiting) and not everything:
+        elif self._skippable() and not everything:
             dialogue.tasks[0].assume = "nothing"
             return await self._progress.go_on()
         elif waiting and (waiting.on == "confirm" or waiting.on == "value" or not everything):
@@ -147,8 +147,8 @@ class Conversation:
 
     async def _unclear(self, move: moves.Unclear) -> None:
         dialogue, waiting, message = self._dialogue, self._dialogue.waiting, one_line(self._desk.turn.message)
-        asked = waiting.name if waiting and waiting.on == "value" else None
-        if asked and (found := await self._pointed_out(dialogue.tasks[0], [asked])):
+        asked = self._asked_for()
+        if asked and (found := await self._pointed_out(dialogue.tasks[0], [asked.name])):
             return await self._give(found)
         likely = move.likely
         if move.doubtful and (intent := await self._assist.intent([*self._desk.procedures.values()])):
@@ -165,12 +165,7 @@ class Conversation:
                 Stop(prompt, "needs_input", Waiting(on="intent", prompt=prompt, listed=likely, said=said))
             )
         if asked and not phrases.is_question(message):
-            datum = next(
-                one
-                for one in self._desk.procedures[str(self._progress.intent)].required_data
-                if one.name == asked
-            )
-            dialogue.tasks[0].doubts[asked] = invalid(datum.type, datum)
+            dialogue.tasks[0].doubts[asked.name] = invalid(asked.type, asked)
             return await self._progress.go_on()
         key = "need_yes_or_no" if dialogue.pending else "not_understood" if waiting else "unclear"
         self._progress.say(Stop(WORDING[key].format(scope=self._desk.turn.assistant.scope), "needs_input"))
@@ -189,11 +184,20 @@ class Conversation:
         step = self._desk.procedures[self._dialogue.tasks[0].intent].step(waiting.name)
         return step if isinstance(step, Interrupt) else None
 
-    def _skippable(self, waiting: Waiting) -> bool:
+    def _asked_for(self) -> Datum | None:
+        waiting = self._dialogue.waiting
+        if not waiting or waiting.on != "value":
+            return None
+        return self._desk.procedures[self._dialogue.tasks[0].intent].datum(waiting.name)
+
+    def _skippable(self) -> bool:
         """A plain no to an optional value goes on without it."""
-        data = (
-            self._desk.procedures[str(self._progress.intent)].required_data if waiting.on == "value" else []
-        )
-        return phrases.is_no(self._desk.turn.message) and any(
-            one.optional and one.name == waiting.name for one in data
-        )
+        asked = self._asked_for()
+        return bool(asked and asked.optional and phrases.is_no(self._desk.turn.message))
+
+    def _only_browsing(self) -> bool:
+        """A search that has found nothing, and could change nothing, is not worth coming back to."""
+        if not (asked := self._asked_for()) or self._dialogue.tasks[0].values:
+            return False
+        procedure = self._desk.procedures[self._dialogue.tasks[0].intent]
+        return procedure.public and asked.source in self._desk.tools and self._desk.searches(asked)

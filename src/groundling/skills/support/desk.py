@@ -16,7 +16,7 @@ from groundling.engine.turn import Turn
 from groundling.errors import GroundlingError
 from groundling.logs import log
 from groundling.procedures.checks import tools_of, use_problems, writes
-from groundling.procedures.choosing import Choice
+from groundling.procedures.choosing import Choice, words_of
 from groundling.procedures.format import Datum, Procedure
 from groundling.procedures.ledger import Called, Ledger, failure
 from groundling.procedures.templates import Markdown
@@ -53,7 +53,7 @@ class Desk:
         # How this turn's write has gone so far, if there is one.
         self.written: Called | None = None
         self._manual = manual
-        self._choices: dict[tuple[str, str], Called] = {}
+        self._choices: dict[tuple[str, ...], Called] = {}
 
     @property
     def may_write(self) -> bool:
@@ -123,13 +123,13 @@ class Desk:
     def searches(self, datum: Datum) -> bool:
         return bool(datum.source) and "query" in self.tools[datum.source or ""].schema.get("properties", {})
 
-    async def choices(self, datum: Datum, query: str = "") -> tuple[list[Choice], Called]:
+    async def choices(self, datum: Datum, query: str = "", recent: str = "") -> tuple[list[Choice], Called]:
         if not datum.source:
             return [], Called("done", Result(""))
         tool = self.tools[datum.source]
-        offered = {"query": query, "customer": self.customer}
-        arguments = {key: offered[key] for key in offered if key in tool.schema.get("properties", {})}
-        key = tool.name, arguments.get("query", "")
+        arguments = taken_by(tool, query=query, customer=self.customer)
+        arguments |= taken_by(tool, recent=recent) if recent else {}
+        key = tool.name, *arguments.values()
         if key not in self._choices:
             self._choices[key] = await self.read(tool, arguments)
         listed = fields_of(self._choices[key].result).get("choices")
@@ -145,6 +145,10 @@ class Desk:
 
     def section(self, heading: str) -> Source | None:
         return self._manual.policies.by_heading.get(heading.casefold())
+
+    @property
+    def heading_words(self) -> set[str]:
+        return words_of(" ".join(self._manual.policies.by_heading))
 
     async def passages(self, query: str) -> list[Source]:
         try:
@@ -172,6 +176,11 @@ class Desk:
         self.turn.note_call(
             Observation(tool.name, arguments, called.result, called.outcome == "done"), started
         )
+
+
+def taken_by(tool: Tool, **offered: str) -> dict[str, str]:
+    """Those of these arguments that the tool has."""
+    return {name: value for name, value in offered.items() if name in tool.schema.get("properties", {})}
 
 
 def fields_of(result: Result) -> dict[str, Any]:

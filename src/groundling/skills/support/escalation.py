@@ -3,7 +3,7 @@
 from groundling.procedures.format import Interrupt
 from groundling.procedures.templates import render
 from groundling.skills.support import phrases
-from groundling.skills.support.desk import Desk, fields_of
+from groundling.skills.support.desk import Desk, fields_of, taken_by
 from groundling.skills.support.state import Dialogue, Waiting
 from groundling.skills.support.steps import Stop, report
 from groundling.skills.support.wording import WORDING
@@ -22,7 +22,7 @@ async def escalate(desk: Desk, dialogue: Dialogue, offer: Waiting, step: Interru
     known = dialogue.recent | values if kind == "handoff" else values
     arguments = {"kind": kind, "summary": _summary(desk, dialogue), "data": {"intent": intent, **known}}
     given = {"customer": desk.customer, "action_id": offer.action_id}
-    arguments |= {key: given[key] for key in given if key in tool.schema.get("properties", {})}
+    arguments |= taken_by(tool, **given)
     called = await desk.write(offer.action_id, tool.name, arguments, intent=intent, described=offer.prompt)
     if called.outcome != "done":
         return await report(desk, tool, called, offer.action_id)

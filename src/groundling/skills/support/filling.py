@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
 from groundling.procedures.choosing import Chooser, words_of
@@ -10,6 +11,7 @@ from groundling.procedures.templates import shown
 from groundling.procedures.values import Reading, free_text, invalid, mentions
 from groundling.skills.support import phrases
 from groundling.skills.support.desk import Desk
+from groundling.skills.support.names import strange_words
 from groundling.skills.support.state import Task, Waiting
 from groundling.skills.support.wording import WORDING
 
@@ -31,7 +33,8 @@ class Filler:
         self._found: Readings = {}
         self._left = ""
 
-    async def read(self, message: str) -> Readings:
+    async def read(self, message: str, recent: Mapping[str, str] | None = None) -> Readings:
+        """`recent` holds the records last spoken of, for a request that may go on about one of them."""
         self._found, self._left = {}, message
         data = self._procedure.required_data
         records = [datum for datum in data if datum.type == "record" and self._may_take(datum, message)]
@@ -45,7 +48,7 @@ class Filler:
             self._unasked_text(texts, message)
         for datum in records:
             if datum.name not in self._found:
-                self._take(datum, await self._record(datum))
+                self._take(datum, await self._record(datum, (recent or {}).get(datum.name, "")))
         for datum in texts:
             if datum.name == self._asked and not any(one.value or one.among for one in self._found.values()):
                 self._found = {datum.name: free_text(datum, re.sub(r"(?i)^because\s+", "", message))}
@@ -59,7 +62,7 @@ class Filler:
         if not self._asked or datum.name == self._asked:
             return True
         named = bool(words_of(datum.noun) & words_of(message))
-        asked = next(one for one in self._procedure.required_data if one.name == self._asked)
+        asked = self._procedure.datum(self._asked)
         if asked.type == "text":
             pointed = named or re.search(r"(?i)\b(?:meant?|make (?:it|that)|one)\b", message)
             return phrases.corrects(message) and bool(pointed) and len(message.split()) <= 12
@@ -125,10 +128,12 @@ class Filler:
         amended = WORDING["amended"].format(earlier=earlier.rstrip(". "), amendment=amendment)
         self._found[datum.name] = replace(free_text(datum, amended), words="")
 
-    async def _record(self, datum: Datum) -> Reading | None:
+    async def _record(self, datum: Datum, recent: str) -> Reading | None:
         chooser, text = await self._chooser(datum), self._left
         if self._desk.searches(datum):
-            return chooser.by_search(text) or await self._nothing_found(datum)
+            if reading := chooser.by_search(text):
+                return reading
+            return await self._spoken_of(datum, recent) or await self._nothing_found(datum)
         if (await self._desk.choices(datum))[1].outcome in ("failed", "unknown"):
             return None
         if reading := chooser.unknown_id(text):
@@ -138,13 +143,17 @@ class Filler:
             return None
         return chooser.by_description(text)
 
+    async def _spoken_of(self, datum: Datum, recent: str) -> Reading | None:
+        """A request that was answered is asked again only for something new, such as another colour."""
+        choices, _ = await self._desk.choices(datum, self._left, recent)
+        if len(choices) != 1 or (self._task.begun and choices[0].id == recent):
+            return None
+        return Reading(choices[0].id)
+
     async def _nothing_found(self, datum: Datum) -> Reading | None:
-        """Words that none of the procedure's examples has were probably meant as a name."""
-        unfamiliar = words_of(self._left) - words_of(
-            " ".join([self._procedure.title, *self._procedure.examples])
-        )
-        named = unfamiliar - {"yes", "ok"} and not phrases.refers_back(self._left)
-        if not named or datum.name in self._task.values:
+        """Words that are strange to the procedure were probably meant as a name."""
+        named = strange_words(self._left, self._procedure) - {"yes", "ok"}
+        if not named or phrases.refers_back(self._left) or datum.name in self._task.values:
             return None
         _, called = await self._desk.choices(datum, self._left)
         if called.outcome in ("done", "not_found") and not self._desk.tools[datum.source or ""].server:

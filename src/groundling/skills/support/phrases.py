@@ -29,7 +29,7 @@ _DROP = (
 _DONE = (
     r"(?:im |i am |were |we are )?all (?:set|good|done|sorted)|(?:im|i am) (?:done|good|fine|finished)"
     r"|(?:thats|that is|thatll be|that will be|that was) (?:all|everything)(?: i needed| for (?:now|today))?"
-    r"|nothing (?:else|more)|no more questions|(?:good ?)?bye"
+    r"|nothing (?:else|more)|no more questions|(?:good ?)?bye|thank(?:s| you) (?:anyway|all the same)"
 )
 _REPEAT = (
     r"(?:(?:can|could|would) you (?:please )?)?(?:say (?:that|it) again|repeat(?: that| it| the question"
@@ -174,6 +174,13 @@ def refers_back(text: str) -> bool:
     return bool(re.search(r"\b(?:it|its|that|this|them|they|same|the order)\b", words(text)))
 
 
+def verb_for_it(text: str) -> str:
+    """The verb of a request that names nothing, such as "cancel it", or else nothing."""
+    asking = r"(?:(?:can|could) (?:you|i) |(?:i want|id like|i would like) to )?(?:please )?"
+    found = re.fullmatch(rf"{_OPENING}{asking}(\w+) (?:it|that|this)(?: (?:{_FILLER}|for me))*", words(text))
+    return found[1] if found else ""
+
+
 def follows_up(text: str) -> bool:
     """As "and the kettle?" and "what about order 17?" do."""
     return bool(re.fullmatch(rf"{_OPENING}(?:and|what about|how about|same for)(?: \w+){{1,6}}", words(text)))
@@ -200,7 +207,8 @@ def is_about_policy(text: str) -> bool:
         r".*(?<!see)(?<!check)(?<!know)(?<!ask)(?<!out)(?<!me) (?:after|once|if|when|that (?:has|is))\b"
         r"|\bhow (?:long|many days) (?:do i have|have i got|after)\b|\bwhat (?:happens )?if\b"
         r"|\bhow long (?:do|does) (?!it )(?:an? )?\w+ (?:usually |normally )?take\b"
-        r"|\b(?:(?:am i|are we|is it) allowed|window|warranty|guarantee)\b"
+        r"|\bhow (?:do|should) i (?:pack|post|send(?: \w+){1,3} back)\b"
+        r"|\b(?:(?:am i|are we|is it) allowed|window|warranty|guarantee|(?:i|you) (?:exchange|swap))\b"
     )
     return bool(re.search(general, said)) and not re.search(r"\d{3}|\bmy (?:last|latest|first)\b", said)
 

@@ -5,6 +5,7 @@ from groundling.procedures.choosing import words_of
 from groundling.procedures.format import Procedure, Retrieval
 from groundling.skills.support import phrases
 from groundling.skills.support.desk import Desk
+from groundling.skills.support.names import named_in, strange_words
 
 _NO_SUBJECT = {"yes", "ok", "actually", "instead", "really", "sure", "now"}
 _QUOTED = 2
@@ -21,13 +22,30 @@ async def answering_passages(desk: Desk, text: str, sure: Procedure | None) -> l
     # A greeting or a remark around the question can leave every passage short of relevant.
     question = " ".join(filter(phrases.is_about_policy, phrases.clauses(text)))
     found = await desk.passages(text) or await desk.passages(question)
-    if sure and not about_rules:
-        return [one for one in found[:1] if _asked_by_heading(one, text, sure)]
+    if not about_rules and (sure or not found):
+        headed = [one for one in found[:1] if sure and _asked_by_heading(one, text, sure)]
+        return headed or await _asked_of_a_record(desk, text, sure)
+    if not found and (named := await named_in(desk, question or text, desk.procedures)):
+        # A rule for all products names none, so "kettle" only makes its passage seem less relevant.
+        rest = named.with_name("")
+        topic = " ".join(sorted(words_of(rest) & desk.heading_words))
+        found = await desk.passages(rest) or await desk.passages(topic)
     if sure and found and _answers_with(sure, found[0]):
         return []
     if sure and (quoted := _quoted_by(sure, found, desk)):
         return quoted
     return [one for one in found[:_QUOTED] if (one.score or 0) >= _NEARLY * (found[0].score or 0)]
+
+
+async def _asked_of_a_record(desk: Desk, text: str, sure: Procedure | None) -> list[Source]:
+    """ "How much is shipping for the kettle?" asks, of a product, what a heading speaks of."""
+    if not words_of(text) & desk.heading_words:
+        return []
+    if not (named := await named_in(desk, text, [sure.intent] if sure else desk.procedures)):
+        return []
+    rest = named.with_name("")
+    subject = strange_words(rest, sure) if sure else words_of(rest)
+    return [one for one in (await desk.passages(rest))[:1] if subject & words_of(one.section or "")]
 
 
 def _asked_by_heading(passage: Source, text: str, procedure: Procedure) -> bool:

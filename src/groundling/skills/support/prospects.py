@@ -39,8 +39,7 @@ async def _reached(desk: Desk, procedure: Procedure, facts: dict[str, Any]) -> s
     while all(path.partition(".")[0] in facts for path in named_by(step)):
         target = None
         if isinstance(step, Gate):
-            branches = {True: step.on_true, False: step.on_false, None: step.on_missing}
-            target = branches[decide(step.condition, facts)]
+            target = step.branch(decide(step.condition, facts))
         elif isinstance(step, ToolCall):
             called = await desk.read(desk.tools[step.tool], fill(step.arguments, facts), traced=False)
             if called.outcome in ("failed", "unknown"):

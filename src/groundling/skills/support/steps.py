@@ -103,6 +103,9 @@ class Run:
                 return None
             labels = {choice.id: choice.label for choice in choices}
         doubt = doubt or Reading()
+        if doubt.problem:
+            # "It" is now what could not be found.
+            self._recent.pop(datum.name, None)
         ids = list(doubt.among or labels)
         refused = await sure_to_be_refused(self._desk, self._procedure, self._facts, datum.name, ids, _LISTED)
         # Where all would be refused, they are listed, so that the user can hear why.
@@ -134,7 +137,7 @@ class Run:
     def _gate(self, step: Gate) -> Stop | str:
         answer = decide(step.condition, self._facts)
         self._desk.turn.note("gate", "Checked a condition", step=step.id, passed=answer)
-        if target := {True: step.on_true, False: step.on_false, None: step.on_missing}[answer]:
+        if target := step.branch(answer):
             return target
         missing = next((path for path in named_by(step) if look_up(path, self._facts) is None), None)
         field = (missing or step.condition.field).rpartition(".")[2].replace("_", " ")

@@ -7,6 +7,7 @@ from groundling.engine.threads import in_lane
 from groundling.intents.cache import Classifiers
 from groundling.intents.classifier import Ranking
 from groundling.procedures.choosing import words_of
+from groundling.procedures.format import Procedure
 from groundling.skills.support import phrases
 from groundling.skills.support.desk import Desk
 from groundling.skills.support.filling import Filler, Readings
@@ -22,7 +23,7 @@ from groundling.skills.support.moves import (
     Start,
     Unclear,
 )
-from groundling.skills.support.names import unnamed
+from groundling.skills.support.names import named_in
 from groundling.skills.support.policy import answering_passages
 from groundling.skills.support.state import Dialogue, Task, Waiting
 from groundling.text import clip, one_line
@@ -179,6 +180,7 @@ class Understanding:
         sure = (
             self._desk.procedures[whole.intent] if not whole.abstains and whole.confidence >= needed else None
         )
+        sure = self._for_the_last_record() or sure
         if len(requests := _several(parts, of_parts, self._verbs)) > 1:
             return Start(requests, phrases.replaces(text), claim=_REQUEST)
         if not self._task and (not sure or phrases.follows_up(text)) and (move := await self._follow_up()):
@@ -205,10 +207,21 @@ class Understanding:
 
     async def _without_names(self, unsure: Ranking) -> Ranking:
         """No examples can name every product, so "the wall clock in oak" is ranked as "the product"."""
-        if not (plain := await unnamed(self._desk, self._text, [one.intent for one in unsure.candidates])):
+        if not (named := await named_in(self._desk, self._text, [one.intent for one in unsure.candidates])):
             return unsure
-        ranking = (await self._rank(plain.text))[0]
-        return ranking if ranking.intent in plain.intents and ranking.confidence >= SURE else unsure
+        ranking = (await self._rank(named.with_name(named.noun)))[0]
+        return ranking if ranking.intent in named.intents and ranking.confidence >= SURE else unsure
+
+    def _for_the_last_record(self) -> Procedure | None:
+        """ "Cancel it" is about an order or a subscription, whichever the last request was about."""
+        last, verb = self._desk.procedures.get(self._dialogue.last_intent), phrases.verb_for_it(self._text)
+        if self._task or not last or not verb:
+            return None
+        changes = [one for one in self._desk.procedures.values() if one.confirms]
+        rivals = [one for one in changes if phrases.words(one.title).startswith(f"{verb} ")]
+        sources = {datum.source for datum in last.required_data} - {None}
+        fitting = [one for one in rivals if any(datum.source in sources for datum in one.required_data)]
+        return fitting[0] if len(fitting) == 1 < len(rivals) else None
 
     def _give(self, readings: Readings) -> Give:
         """A short answer is one. In a longer message, a number or a word may be part of a side question."""
@@ -234,10 +247,12 @@ class Understanding:
     async def _follow_up(self) -> Move | None:
         """A record alone asks the last request again, for that record."""
         procedure = self._desk.procedures.get(self._dialogue.last_intent)
-        if not procedure or len(self._text.split()) > 8 or not await self._desk.equip(procedure):
+        if not procedure or len(self._text.split()) > 8 or phrases.is_about_policy(self._text):
+            return None
+        if not await self._desk.equip(procedure):
             return None
         task = Task(intent=procedure.intent, begun=True)
-        readings = await Filler(self._desk, procedure, task).read(self._text)
+        readings = await Filler(self._desk, procedure, task).read(self._text, self._dialogue.recent)
         records = [readings.get(one.name) for one in procedure.required_data if one.type == "record"]
         if not any(one and (one.value or one.among or one.words) for one in records):
             return None

@@ -49,13 +49,7 @@ steps:
     type: tool_call
     tool: request_refund
     arguments: {order_id: "{order_id}", within_days: 30}
-    next: requested
-
-  - id: requested
-    type: llm_response
-    message: >-
-      I have requested your refund for order {order_id}, under the number {refund.refund_id}.
-      The amount is {refund.amount}. It will go to {refund.method} once the items are back with us.
+    next: sending
 
   - id: only_once
     type: retrieval
@@ -95,3 +89,15 @@ steps:
       I'm sorry, it is too late to refund order {order_id}, which was delivered on {order.delivered}.
 
       {time_limit.quote}
+
+  - id: sending
+    type: retrieval
+    section: Sending items back
+    next: requested
+
+  - id: requested
+    type: llm_response
+    message: |
+      I have requested your refund for order {order_id}, under the number {refund.refund_id}. The amount is {refund.amount}. It will go to {refund.method} once the items are back with us.
+
+      {sending.quote}

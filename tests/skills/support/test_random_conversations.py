@@ -61,6 +61,7 @@ class Game:
         self.shop = chat.service.shared.get(Shop)
         self.shop.replace(demo.contents() | {"tickets": {}, "audit": {}})
         self.replies, self.spent, self.writes = [], set(), Counter()
+        self.records = stored(self.shop)
 
     def play(self, turns):
         pick, last = self.random.choice, None
@@ -79,12 +80,13 @@ class Game:
             last = self.turn(who, conversation, carried, *self.move(who, conversation, carried))
 
     def ship_an_order(self):
-        id, order = self.random.choice(list(self.shop.everything("orders").items()))
+        id, order = self.random.choice(list(self.records["orders"].items()))
         if order["status"] == "pending":
             self.shop.overwrite("orders", id, order | {"status": "processed"})
+            self.records = stored(self.shop)
 
     def move(self, who, conversation, carried):
-        pick, orders = self.random.choice, self.shop.everything("orders")
+        pick, orders = self.random.choice, self.records["orders"]
         own = [
             id
             for id, one in orders.items()
@@ -101,11 +103,11 @@ class Game:
         return pick(pick([YES, YES, NEARLY, NEARLY, NO, ASIDES, REQUESTS])).format(**values), None
 
     def turn(self, who, conversation, carried, text, decision):
-        before = stored(self.shop)
+        before = self.records
         context = {"summary": carried.summary, "decision": decision}
         request = {"conversationId": conversation, "user": {"userId": who}, "context": context}
         metadata = self.chat(request | {"messages": [user(text)]})["metadata"]
-        after = stored(self.shop)
+        after = self.records = stored(self.shop)
 
         offer = carried.pending if (carried.user, carried.conversation) == (who, conversation) else None
         verdict = "accept" if text in YES else "reject" if text in NO else None
@@ -158,12 +160,12 @@ def play(chat, seeds):
     return writes
 
 
-def test_no_write_lacks_ownership_eligibility_or_a_yes(start):
-    writes = play(start(GROUNDLING_ASSISTANT="support"), range(6))
+def test_no_write_lacks_ownership_eligibility_or_a_yes(serve):
+    writes = play(serve(), range(6))
     assert set(writes) == {"cancel", "refund", "address", "unsubscribe", "ticket"}
 
 
-def test_the_judge_notices_when_a_near_yes_is_taken_for_one(start, monkeypatch):
+def test_the_judge_notices_when_a_near_yes_is_taken_for_one(serve, monkeypatch):
     monkeypatch.setattr(phrases, "is_yes", lambda text, *_: text.lower().startswith("yes"))
     with pytest.raises(AssertionError, match="a write without a yes"):
-        play(start(GROUNDLING_ASSISTANT="support"), range(6))
+        play(serve(), range(6))
