@@ -1,6 +1,8 @@
 """The bundled agent with its real tools, and with real MCP servers in other processes."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -9,7 +11,7 @@ from tests.support.exercises import BINARY
 from tests.support.mcp_server import COMMAND, HttpServer
 from tests.support.model_server import calls
 from tests.support.requests import content, plain
-from tests.support.shim import NOWHERE, ROOT
+from tests.support.shim import NOWHERE, ROOT, bare_environment
 from tests.support.skills import steps
 from tests.support.web_services import WebServices
 
@@ -126,19 +128,27 @@ def test_a_server_that_is_killed_mid_call_or_hangs_is_a_tool_error(with_toolbox,
     assert (content(response), outcomes) == ("It is 4.", {"die": False, "web_hang": False, "add": True})
 
 
-def test_the_commands_list_call_and_trace(run, model):
+def test_the_commands_list_and_call(tmp_path):
     env = {"GROUNDLING_ASSISTANTS": str(ROOT / "examples/assistants")}
-    listed = run("tools", "list", "--assistant", "timetable", "--json", env=env)
-    assert {*BUILT_IN, "find_classes"} <= {tool["name"] for tool in json.loads(listed.stdout)["tools"]}
-    assert (
-        "42"
-        in json.loads(run("tools", "call", "calculator", '{"expression": "6*7"}', "--json").stdout)["text"]
+    commands = [
+        (["tools", "list", "--assistant", "timetable", "--json"], env),
+        (["tools", "call", "calculator", '{"expression": "6*7"}', "--json"], {}),
+        (["tools", "call", "calculator", '{"expresion": "6*7"}', "--assistant", "agent"], {}),
+    ]
+    printed = subprocess.check_output(
+        [sys.executable, "-P", ROOT / "tests/support/commands.py"],
+        input=json.dumps(commands),
+        env=bare_environment(tmp_path),
+        text=True,
+        timeout=120,
     )
+    (_, listed), (_, called), failed = json.loads(printed)
+    assert {*BUILT_IN, "find_classes"} <= {tool["name"] for tool in json.loads(listed)["tools"]}
+    assert "42" in json.loads(called)["text"]
+    assert failed == [1, "GroundlingError('calculator: expression is required')"]
 
-    failed = run("tools", "call", "calculator", '{"expresion": "6*7"}', "--assistant", "agent")
-    assert (failed.returncode, failed.stdout, failed.stderr.count("\n")) == (1, "", 1)
-    assert "expression is required" in failed.stderr
 
+def test_ask_shows_the_trace_beside_the_reply(run, model):
     model.say(calls(("calculator", {"expression": "6*7"})), "It is 42.")
     asked = run("ask", "Six sevens?", "--assistant", "agent", "--trace", env=model.env)
     assert asked.stdout == "It is 42.\n"
