@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from groundling.doors.cli.reporting import Output
@@ -42,6 +44,13 @@ def test_json_holds_the_failures_and_what_did_not_run():
 def test_the_terminal_keeps_text_as_text(capsys):
     Output().show(suites())
     assert capsys.readouterr().out.count(MARKUP) == 5
+
+
+def test_a_terminal_that_knows_only_ascii_gets_the_figures(monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
+    monkeypatch.setattr("sys.stdout", terminal)
+    Output().show(suites())
+    assert b"1 of 4  ? 50.0%" in terminal.buffer.getvalue()
 
 
 def test_the_page_stands_alone_and_keeps_text_as_text(tmp_path):

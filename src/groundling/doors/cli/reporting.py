@@ -1,6 +1,8 @@
 """A report in the terminal, as JSON and as a page, for every command that measures."""
 
+import io
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -54,6 +56,9 @@ class Output:
 
 
 def _print(suites: Sequence[Suite], failures: bool) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Not every locale has "≥", nor every letter of a transcript.
+        sys.stdout.reconfigure(errors="replace")
     console = Console(markup=False, emoji=False, highlight=False)
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
