@@ -66,3 +66,11 @@ def test_a_complaint_is_corrected_and_loses_nothing(alice):
     [ticket] = alice.shared.get(Shop).everything("tickets").values()
     details = "the driver was rude to me. Correction: it was the person on the phone"
     assert (ticket["data"]["details"], ticket["data"]["order_id"]) == (details, "#W1006")
+
+
+def test_a_question_beside_a_call_for_a_person_is_not_for_the_policies(alice):
+    assert alice("cancel order W1006", "Why do you ask so much? Get me a person.") == "escalation_offered"
+
+
+def test_a_topic_and_a_remark_are_not_the_details_of_a_complaint(alice):
+    assert alice("I want to complain about your staff. Be quick.") == "needs_input"

@@ -20,7 +20,8 @@ Readings = dict[str, Reading]
 # The types that are easiest to tell go first, so that a postcode or a year is never an id or an amount.
 _ORDER = ("email", "address", "date", "number", "choice")
 _REASON = re.compile(r"\b(?:because(?: of)?|(?:the )?reason(?: is|:))\s+(.{3,})", re.IGNORECASE)
-_DETAILS = re.compile(r"(?:\w+\W+){2,}?\w+(?:[:,.;]| [-–—]| about| that)\s+((?:\S+\s+){3,}.*)")
+# They begin with a sentence of at least four words: "about your service. Hurry up" tells nothing.
+_DETAILS = re.compile(r"(?:\w+\W+){2,}?\w+(?:[:,.;]| [-–—]| about| that)\s+((?:\S+(?<![.!?])\s+){3}.*)")
 
 
 class Filler:

@@ -17,7 +17,8 @@ async def answering_passages(desk: Desk, text: str, sure: Procedure | None) -> l
     """`sure` is the procedure that the classifier would run. Only a question about the rules displaces it."""
     about_rules = phrases.is_about_policy(text)
     personal = sure and phrases.is_personal(text)
-    if not about_rules and (personal or not phrases.is_question(text) or not words_of(text) - _NO_SUBJECT):
+    asks = phrases.is_question(text) and words_of(text) - _NO_SUBJECT and not phrases.wants_a_person(text)
+    if not about_rules and (personal or not asks):
         return []
     # A greeting or a remark around the question can leave every passage short of relevant.
     question = " ".join(filter(phrases.is_about_policy, phrases.clauses(text)))
