@@ -7,6 +7,7 @@ import pytest
 
 from groundling.demo import university
 from groundling.directory import layout
+from groundling.errors import SetupError
 from groundling.evals.research import evaluate_research, make_questions
 from groundling.evals.research_judge import judge
 from groundling.evals.research_truth import Truth
@@ -29,9 +30,9 @@ def test_the_demo_has_no_wrong_figure(run, env):
     assert right["count"] >= 90
 
 
-def test_an_empty_directory_is_refused(run):
-    result = run("eval", "research")
-    assert (result.returncode, "groundling directory import" in result.stderr) == (1, True)
+def test_an_empty_directory_is_refused(tmp_path):
+    with pytest.raises(SetupError, match="groundling directory import"):
+        make_questions(Settings.load({"GROUNDLING_DATA": str(tmp_path), **OFFLINE}), 1, seed=1)
 
 
 def test_altered_data_gives_wrong_figures(start, env):

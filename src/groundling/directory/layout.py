@@ -56,8 +56,7 @@ PATENTS: one for each application, however many documents were published for it.
 THEMES, DOMAINS: name, slug and display_order, which is alphabetical.
 """
 
-from groundling.directory import indexed
-from groundling.stores.records import Layout
+from groundling.stores.records import Field, Layout
 
 PEOPLE = "faculties"
 UNITS = "departments"
@@ -78,5 +77,33 @@ FORMAT = 1
 CATEGORIES = ("Department", "School", "Centre", "Research Lab / Facility", "Other")
 
 STORE = "directory"
-_INDEXED = {PEOPLE: indexed.PEOPLE, PAPERS: indexed.PAPERS, PATENTS: indexed.PATENTS}
+
+_ID, _TEXT, _NUMBER = Field("id"), Field("text"), Field("number")
+_IDS, _TEXTS = Field("id", many=True), Field("text", many=True)
+
+# The fields that queries filter, sort and group by.
+_INDEXED = {
+    PEOPLE: {"department": _ID, "h_index": _NUMBER, "citation_count": _NUMBER},
+    PAPERS: {
+        "publication_year": _NUMBER,
+        "citation_count": _NUMBER,
+        "document_type": _TEXT,
+        "kerberos": _TEXT,
+        "authors.author_id": _IDS,
+        "iitd_authors.department_ref": _IDS,
+        "classification.thematic_area_id": _ID,
+        "classification.domain_id": _ID,
+    },
+    PATENTS: {
+        "application_number": _ID,
+        "publication_year": _NUMBER,
+        "type_of_ip": _TEXT,
+        "country": _TEXT,
+        "department": _ID,
+        "classification": _TEXTS,
+        "inventors.name": _TEXTS,
+        "inventors.kerberos": _TEXTS,
+        "inventors.faculty_ref": _IDS,
+    },
+}
 FIELDS: Layout = {name: _INDEXED.get(name, {}) for name in (*COLLECTIONS, FACTS, MARKER)}

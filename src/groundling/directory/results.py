@@ -219,6 +219,10 @@ class Reference:
     # Whether it is the demo university.
     fictional: bool = False
 
+    @property
+    def empty(self) -> bool:
+        return not (self.people or self.papers or self.patents)
+
 
 @dataclass(frozen=True)
 class Match(Generic[Item]):

@@ -1,6 +1,7 @@
 """Results from stored records. In the portal's data any field may be missing or null."""
 
 from collections.abc import Mapping
+from math import isfinite
 from typing import Any
 
 from groundling.directory.results import Area, Person, Standing, Unit
@@ -26,7 +27,7 @@ def texts(value: object) -> tuple[str, ...]:
 
 
 def number(value: object) -> int | None:
-    return int(value) if isinstance(value, int | float) and value == value else None
+    return int(value) if isinstance(value, int | float) and isfinite(value) else None
 
 
 def parts(value: object) -> list[dict[str, Any]]:

@@ -118,3 +118,24 @@ def test_the_command_reports_in_words_and_as_json(run, tmp_path):
     assert (report["files"][0]["unchanged"], report["directory"]["papers"]) == (2, 2)
     missing = run("directory", "import", "absent.csv")
     assert (missing.returncode, missing.stderr) == (1, "groundling: absent.csv: No such file or directory\n")
+
+
+def test_a_folder_gives_its_exports_and_names_its_other_files(tmp_path):
+    def read(passed_over):
+        return [len(export.facts) for export in formats.read_all([tmp_path], lambda _: None, passed_over)]
+
+    (tmp_path / "README.md").write_text("Cite as\n@misc{data, title={Our data}}")
+    (tmp_path / "budget.csv").write_text("item,cost\nink,3")
+    (tmp_path / "~$staff.xlsx").write_text("a lock file")
+    with pytest.raises(SetupError, match="the folder holds no"):
+        read([])
+
+    (tmp_path / "2024").mkdir()
+    (tmp_path / "2024" / "WORKS.JSONL").write_text(LASERS)
+    (tmp_path / "staff.csv").write_text("Name,Department\nAna Cruz,Physics")
+    assert read(passed_over := []) == [1, 2]
+    assert passed_over == [str(tmp_path / "README.md"), str(tmp_path / "budget.csv")]
+
+    (tmp_path / "old.xls").write_bytes(b"\xd0\xcf\x11\xe0")
+    with pytest.raises(SetupError, match="save it as XLSX"):
+        read([])

@@ -13,9 +13,11 @@ from groundling.engine.turn import Turn
 from groundling.files import read_yaml
 from groundling.mued.request import read_request
 from groundling.skills.research.structure import briefing
+from tests.directory.importing.test_importer import add
 from tests.support.model_server import calls
 from tests.support.requests import Conversation, content, plain
 from tests.support.serving import events, serving
+from tests.support.shim import OFFLINE
 from tests.support.skills import steps
 
 BUNDLED = package_files("groundling.assistants")
@@ -80,6 +82,7 @@ def test_derived_figures_are_labelled(guide):
         ("patents filed in 2022", "Years are those of publication, not of filing."),
         ("who works on unicorns", "Nobody in the directory has papers on “unicorns”"),
         ("papers on unicorns", "has no papers on “unicorns”"),
+        ("who works on graphene chief", "does have papers on “graphene” alone"),
         ("papers from 2022 to 2018", "2022 is after 2018"),
         ("Who heads Civil Engineering?", "**Prof. Amara Okonjo** heads"),
         ("What domains are in Infrastructure and Cities?", "- Water Resources"),
@@ -92,14 +95,14 @@ def test_plain_answers(guide, question, said):
     assert (mode(response), said in content(response)) == ("shortcut", True), content(response)
 
 
-def test_with_no_citation_counts_nothing_is_said_to_be_most_cited(run, start, tmp_path):
+def test_with_no_citation_counts_nothing_is_said_to_be_most_cited(start, tmp_path):
     authors = ["Zed, Zoe and Ash, Al", "Zed, Zoe", "Mow, Mo"]
     entries = (
         f"@article{{k{n}, title={{Work {n}}}, author={{{by}}}, year=2020}}" for n, by in enumerate(authors)
     )
     (tmp_path / "works.bib").write_text("\n".join(entries))
     env = {"GROUNDLING_DATA": str(tmp_path / "bib"), "GROUNDLING_ASSISTANT": "research"}
-    assert run("directory", "import", tmp_path / "works.bib", env=env).returncode == 0
+    add(env | OFFLINE, tmp_path / "works.bib")
     guide = start(env)
     for question in ("top 1 by citations", "top 1 by h-index", "most cited authors on work"):
         assert "not known:\n\n1. **Zoe Zed** · 2 papers" in content(guide(plain(question)))
@@ -107,14 +110,14 @@ def test_with_no_citation_counts_nothing_is_said_to_be_most_cited(run, start, tm
         assert "most cited" not in content(guide(plain(question))).lower()
 
 
-def test_a_unit_is_meant_by_its_title_and_not_by_a_word_from_within_it(run, start, demo, tmp_path):
+def test_a_unit_is_meant_by_its_title_and_not_by_a_word_from_within_it(start, demo, tmp_path):
     rows = [
         "Name,Department",
         "Ana Cruz,Centre for Women’s Health",
         "Bo Li,Polar Institute for Nature Research",
     ]
     (tmp_path / "staff.csv").write_text("\n".join(rows))
-    assert run("directory", "import", tmp_path / "staff.csv", env=demo).returncode == 0
+    add(demo | OFFLINE, tmp_path / "staff.csv")
     guide = start(demo)
     for unit in ("the Centre for Women's Health", "Polar", "the Nature Institute"):
         response = guide(plain(f"Who works in {unit}?"))
@@ -254,6 +257,24 @@ def test_a_wrong_number_or_title_gets_one_more_try_and_then_the_tools_words(mode
     response = modelled(plain(VAGUE))
     assert (mode(response), len(model.replies)) == ("fallback", 3)
     assert content(response).startswith(f"**Amara Okonjo** has {len(OKONJO)} papers")
+
+
+@pytest.mark.parametrize(
+    ("reply", "passes"),
+    [
+        ("Prof. Amara Okonjo has {} citations.", True),
+        ("Tsao trails Okonjo with {} citations or more to make up.", True),
+        ("She trails Tsao with {} citations.", True),
+        ("Dr. Tsao has {} citations.", False),
+        ("Both are cited.\n\n1. **Mei-Ling Tsao** (**{}** citations)", False),
+    ],
+)
+def test_a_real_figure_may_not_be_given_to_another_person(modelled, model, reply, passes):
+    reply = reply.format(sum(int(paper[1]) for paper in OKONJO))
+    model.say(calls(("compare_faculty", {"name_a": "Okonjo", "name_b": "Tsao"})), reply, reply)
+    response = modelled(plain(VAGUE))
+    assert (content(response) == reply + FICTIONAL) == passes
+    assert ("their own figures" in str(model.replies[-1])) != passes
 
 
 @pytest.mark.parametrize(

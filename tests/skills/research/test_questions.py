@@ -95,6 +95,24 @@ def meaning(directory, *said):
         ("experts in power systems", ("experts_by_research_area", "Power Systems")),
         ("Is Okonjo more cited than Tsao?", ("compare_faculty", AMARA, TSAO)),
         ("list everything Okonjo has published", ("search_research", AMARA)),
+        ("What is Okonjo best known for?", ("get_faculty_profile", AMARA)),
+        ("What's Tsao's field of research?", ("get_faculty_profile", TSAO)),
+        ("Where does Okonjo work?", ("get_faculty_profile", AMARA)),
+        ("Okonjo v. Tsao", ("compare_faculty", AMARA, TSAO)),
+        ("papers on V groove welds", ("search_research", "V groove welds")),
+        ("Split Tsao's papers by type", ("get_publication_stats", "document_type", TSAO)),
+        ("break the papers of CS down by year", ("get_publication_stats", "year", CS)),
+        ("papers on spread spectrum by year", ("get_publication_stats", "year", "spread spectrum")),
+        ("How productive was CS in 2020?", ("search_research", 2020, 2020, CS, 3)),
+        ("trend in productivity", ("get_research_trends", "productivity")),
+        ("I am a researcher, how many papers are there?", ("search_research", 3)),
+        ("papers on graphene divided by year", ("get_publication_stats", "year", "graphene")),
+        ("how many papres has Tsao", ("search_research", TSAO, 3)),
+        ("papers on patients", ("search_research", "patients")),
+        ("papers on genetically modified crops", ("search_research", "genetically modified crops")),
+        ("papers on self assembly", ("search_research", "self assembly")),
+        ("Could you show me US patents?", ("search_ip", "US")),
+        ("Can you find papers on mind control?", ("search_research", "mind control")),
         ("I'm a student and I need a supervisor for graphene", ("experts_by_research_area", "graphene")),
     ],
 )
@@ -108,6 +126,9 @@ def test_every_constraint_is_kept(directory, question, call):
         *("Quick question: {}", "Good morning, {}?", "Hey there! I was wondering {}", "Do you know {}?"),
         *("{}? Thanks", "{}, cheers", "{} thank you so much!", "{}? Show me."),
         *("{} these days", "{} right now", "{} today?", "{} currently", "{} that I could contact"),
+        *("Would you mind telling me {}?", "Sorry to bother you, but {}", "Is it possible to see {}?"),
+        *("I'd be grateful if you could check {}", "I'm writing a report. Let's find out {}"),
+        *("{} asap", "{} around here", "{} actually"),
     ],
 )
 def test_what_surrounds_a_question_is_no_part_of_its_topic(directory, around):
@@ -120,6 +141,7 @@ def test_what_surrounds_a_question_is_no_part_of_its_topic(directory, around):
     [
         ("in 2020", {"year_from": 2020, "year_to": 2020}),
         ("2018–20", {"year_from": 2018, "year_to": 2020}),
+        ("1998-02", {"year_from": 1998, "year_to": 2002}),
         ("between 2018 and 2020", {"year_from": 2018, "year_to": 2020}),
         ("over the period 2018 to 2020", {"year_from": 2018, "year_to": 2020}),
         ("after 2018 and before 2021", {"year_from": 2019, "year_to": 2020}),
@@ -171,6 +193,10 @@ def test_years(directory, wording, years):
         "student papers by year",
         "papers on batteries farouq",
         "who has more papers than Okonjo",
+        "who works on graphene internationally",
+        "where does Okonjo publish her work",
+        "dig out Okonjo's papers",
+        "I only want women. How many researchers are there?",
     ],
 )
 def test_a_part_that_is_not_understood_stops_the_shortcut(directory, question):
@@ -182,6 +208,7 @@ def test_a_part_that_is_not_understood_stops_the_shortcut(directory, question):
     [
         (["papers by Okonjo since 2018", "and in 2020?"], ("search_research", 2020, 2020, AMARA)),
         (["papers by Okonjo", "thanks", "and Tsao?"], ("search_research", TSAO)),
+        (["papers by Okonjo", "and could you show me Tsao?"], ("search_research", TSAO)),
         (["h-index of Tsao", "what about her papers?"], ("search_research", TSAO)),
         (["papers by Tsao in 2020", "and her h-index?"], ("get_faculty_profile", TSAO)),
         (["h-index of Menon", "the second one"], ("get_faculty_profile", "Ravi Menon")),

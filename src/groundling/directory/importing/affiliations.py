@@ -53,7 +53,7 @@ def unit_key(name: str) -> str:
 def place(printed: str, institution: str) -> Place:
     parts = _parts(printed)
     plain = {part: " ".join(words(part)) for part in parts}
-    institution = institution or next((part for part in parts if _INSTITUTION.search(plain[part])), "")
+    institution = institution or next((part for part in parts if _names_institution(part)), "")
     units = [
         (rank, at, part)
         for at, part in enumerate(parts)

@@ -4,7 +4,8 @@ import gzip
 import io
 import json
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -15,13 +16,33 @@ from groundling.directory.importing.facts import Fact, Problem
 from groundling.directory.importing.wording import say
 from groundling.errors import SetupError
 from groundling.files import decode, wide_encoding
+from groundling.search.readers.folders import walk
 from groundling.text import clean
 
 Progress = Callable[[str], None]
 _Found = tuple[str, Iterator[Fact | Problem]]
 _OPENALEX = "OpenAlex works"
 _ZIP = b"PK\x03\x04"
+# What is opened in a folder. A README may hold a table of names, or a BibTeX entry to cite it by.
+_SUFFIXES = {
+    ".json",
+    ".jsonl",
+    ".ndjson",
+    ".gz",
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".bib",
+    ".bibtex",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+}
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+class _UnknownFormat(SetupError):
+    pass
 
 
 class _Table(NamedTuple):
@@ -44,6 +65,28 @@ class Export:
     format: str = ""
     facts: list[Fact] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+
+
+def read_all(paths: Iterable[Path], progress: Progress, passed_over: list[str]) -> Iterator[Export]:
+    """Files, and the exports in folders at any depth. A folder's other files are added to `passed_over`."""
+    for path in paths:
+        if not _is_folder(path):
+            yield read(path, progress)
+            continue
+        found = False
+        for file in walk(path, lambda _: None):
+            export = None
+            # A folder that cannot be listed is read too, for its error.
+            if _is_folder(file) or file.suffix.lower() in _SUFFIXES:
+                with suppress(_UnknownFormat):
+                    export = read(file, progress)
+            if export:
+                found = True
+                yield export
+            else:
+                passed_over.append(clean(str(file)))
+        if not found:
+            raise SetupError(say("no_exports", folder=clean(str(path))))
 
 
 def read(path: Path, progress: Progress = lambda _: None) -> Export:
@@ -69,9 +112,16 @@ def read(path: Path, progress: Progress = lambda _: None) -> Export:
     if export.facts:
         return export
     if export.format in ("", _OPENALEX):
-        raise SetupError(say("unknown_format", file=export.file))
+        raise _UnknownFormat(say("unknown_format", file=export.file))
     why = "".join(say("first_skipped", where=one.where, why=one.why) for one in export.problems[:1])
     raise SetupError(say("nothing_usable", file=export.file, format=export.format, why=why))
+
+
+def _is_folder(path: Path) -> bool:
+    try:
+        return path.is_dir()
+    except OSError:
+        return False
 
 
 def _parts(path: Path) -> Iterator[_Found]:

@@ -1,6 +1,6 @@
 """Changing the directory, all or nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -43,6 +43,8 @@ class Report:
     ambiguous_names: list[str]
     replaced_demo: bool
     notes: list[str] = field(default_factory=list)
+    # The files in folders that are no export.
+    passed_over: list[str] = field(default_factory=list)
 
 
 class Importer:
@@ -84,9 +86,8 @@ class Importer:
         if not self.holds_demo():
             return dict.fromkeys(layout.COLLECTIONS, 0)
         counts = {name: self._records.count(name) for name in layout.COLLECTIONS}
-        everything = (*layout.COLLECTIONS, layout.FACTS, layout.MARKER)
         self._write(
-            dict.fromkeys(everything, ()), dict.fromkeys(_SEARCHED, ()), self._records.status().edition
+            dict.fromkeys(layout.FIELDS, ()), dict.fromkeys(_SEARCHED, ()), self._records.status().edition
         )
         return counts
 
@@ -144,5 +145,5 @@ def _added(export: Export, ledger: Ledger) -> FileReport:
     )
 
 
-def _indexing(progress: Callable[[str], None], total: int, so_far: Indexed) -> None:
+def _indexing(progress: Progress, total: int, so_far: Indexed) -> None:
     progress(say("indexing", done=so_far.added + so_far.changed + so_far.unchanged, total=total))

@@ -12,7 +12,7 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _AFTER = re.compile(r"(?:,? (?:Ph\.? ?D|D\.?Phil|[MB]\.?Sc|FRS|FREng|Jr|Sr|II|III)\.?|, M\.?D|,? \(.*\))+$")
-_PARTICLES = set("al bin da das de del della den der di do dos du el la le ten ter van von zu".split())  # noqa: SIM905
+PARTICLES = set("al bin da das de del della den der di do dos du el la le ten ter van von zu".split())  # noqa: SIM905
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[- ]?)+[^\W\d_]?")
 
 
@@ -42,7 +42,7 @@ def parse(written: str) -> Name:
     if parts[0].isupper() and len(parts[0]) > 3 and not initials[0] and not parts[-1].isupper():
         return Name(title, " ".join(parts[1:]), cased(parts[0]))
     cut = len(parts) - 1
-    while cut > 1 and parts[cut - 1].lower() in _PARTICLES:
+    while cut > 1 and parts[cut - 1].lower() in PARTICLES:
         cut -= 1
     return Name(title, cased(" ".join(parts[:cut])), cased(" ".join(parts[cut:])))
 

@@ -1,6 +1,7 @@
 unknown_format: >-
   {file}: not a known format. Known are OpenAlex works (JSON or JSON Lines), Scopus CSV, BibTeX, Lens patents
   CSV, and a staff list (CSV or XLSX, with headings for the name and for e-mail, department or designation)
+no_exports: "{folder}: the folder holds no OpenAlex, Scopus, BibTeX or Lens export, and no staff list"
 nothing_usable: "{file}: recognised as {format}, but nothing in it can be imported{why}"
 first_skipped: " ({where}: {why})"
 broken_json: "{file}, line {line}: the JSON is damaged or cut short"
@@ -44,6 +45,7 @@ file_read: "{file} ({format}): {read:,} read, {added:,} new, {updated:,} updated
 skipped: "Skipped {file}, {where}: {why}."
 warning: "In {file}, {where}: {why}."
 more: "… and {count:,} more; --json lists them all."
+passed_over: "Passed over, as no known export: {files}."
 replaced_demo: The fictional demo university was taken out to make way for real data.
 totals: >-
   The directory holds {papers:,} papers, {people:,} people ({listed:,} from staff lists), {units:,} units,

@@ -39,15 +39,18 @@ def import_files(
 ) -> None:
     """Add OpenAlex works, Scopus CSV, BibTeX, Lens patents CSV or a staff list (CSV or XLSX).
 
-    The format is recognised from the content. It is safe to repeat, and a failure changes nothing.
+    Give files or folders. The format is recognised from the content.
+    It is safe to repeat, and a failure changes nothing.
     """
     from groundling.directory.importing import formats
     from groundling.directory.importing.importer import Importer
     from groundling.settings import Settings
 
     progress = now_and_then()
+    passed_over: list[str] = []
     with closing(Importer(Settings.load(), progress)) as importer:
-        report = importer.add(formats.read(path, progress) for path in files)
+        report = importer.add(formats.read_all(files, progress, passed_over))
+    report.passed_over = passed_over
     print(json.dumps(asdict(report)) if as_json else "\n".join(_lines(report)))
 
 
@@ -63,6 +66,8 @@ def _lines(report: "Report") -> Iterator[str]:
                 yield "  " + say(key, file=file.file, where=problem.where, why=problem.why)
             if problems[_SHOWN:]:
                 yield "  " + say("more", count=len(problems) - _SHOWN)
+    if report.passed_over:
+        yield say("passed_over", files=some_of(report.passed_over, _SHOWN))
     yield say("totals", **report.directory)
     yield from ("  " + say(key, count=report.directory[key]) for key in _REMARKS if report.directory[key])
     if report.home_institution:

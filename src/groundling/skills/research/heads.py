@@ -15,8 +15,10 @@ _HEADINGS = {
 }
 
 
-def read_heads(path: Path) -> dict[str, str]:
+def read_heads(path: Path | None) -> dict[str, str]:
     """By a unit's name or code. The file is read again when it has changed."""
+    if path is None:
+        return {}
     try:
         status = path.stat()
     except OSError as error:

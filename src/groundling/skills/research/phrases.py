@@ -1,28 +1,11 @@
 """The phrases that questions are made of, and what each one says."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 from typing import Any
 
 from groundling.skills.research import years
-from groundling.skills.research.courtesy import without_courtesy
-
-_TOKEN = re.compile(
-    r"""
-      "[^"]+" | (?<!\w)'(?!s\b)[^']+'(?!\w) | 's\b
-    | (?:[A-Za-z]{2,5}[/-]?)?\d[\d/,.-]{4,}\d(?:[A-Za-z]\d?)?\b(?<!\b\d{4}-\d{4})(?<!\b\d{4}-\d\d)
-    | \d+/[A-Za-z]+/\d+ | (?:\d{4}|top|pre|post)(?=-\d) | [\w.]+@[\w.]+\w
-    | \w+(?:(?:[-/.](?=\w)|'(?!s\b))\w+)*[+#]* | [^\s?!.'"()]
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
-_SIGNS = str.maketrans("‘’“”–—‐−", "''\"\"----")
-_HYPHENATED = re.compile(r"\b(most|top|highly|highest|best|year|department|type)-(?=[a-z])", re.IGNORECASE)
-# No name or topic runs on into the next sentence. A short word may be an abbreviation.
-_NEXT_SENTENCE = re.compile(r'(?:[?!]+|(?<=[a-z]{6})\.)\s+(?=[^\W\d](?:[^"]*"[^"]*")*[^"]*$)')
 
 _PAPERS = r"(?:(?:research|scientific|academic) )?(?:papers?|publications?|pubs|outputs?|studies|documents)"
 _PATENTS = r"(?:patents?(?: applications?| filings?)?|inventions?|ipr?s?(?: filings?| records?)?|filings)"
@@ -42,8 +25,19 @@ _BY = (
     r"(?: (?:the|their"
     r"|total|number of))*"
 )
-_EACH = r"(?:(?:(?:grouped|broken down|split) )?by|per|(?:by )?(?:each|every)|across)"
+_EACH = r"(?:(?:(?:grouped|broken down|split) )?by|per|(?:by )?(?:each|every)|across|into)"
 _WHICH = r"(?:which|what)"
+# Where a verb is an order.
+_ORDERS = r"(?:^|(?<=you )|(?<=please )|(?<=and )|(?<=to )|(?<=[,;] ))"
+# Words for dividing. Anywhere else they may be part of a subject: "distributed systems", "mix design".
+_DIVIDE = (
+    rf"{_ORDERS}(?:split|divide|group|break|slice|separate|arrange|tabulate|(?:categori|organi)[sz]e)"
+    r"(?: up| out)?(?= (?:.* )?(?:by|per|across|into) )"
+    r"|(?:split|divided|broken|distributed|spread|categori[sz]ed|down|up)(?: up| out)?"
+    r"(?= (?:by|per|across|into|over) [a-z])"
+    rf"|(?:split|spread|mix)(?= of (?:the |our |.*'s )?{_MEASURE} )"
+)
+_NOTED = r"(?:(?:best|most|well|mainly) )?(?:well-)?(?:known|famous|noted|renowned|recogni[sz]ed)"
 _LONGEST_PHRASE = 8
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 
@@ -58,16 +52,29 @@ CONDITIONS = re.compile(
     r"|why|when|where|citing|cite|uncited|retracted|granted|funded|my|your|yourself|you|[<>=%≥≤]"
 )
 
+# Remarks that may follow anything, and change nothing.
+ASIDES = (
+    "roughly|approximately|basically|actually|honestly|anyway|though|asap|real quick|quickly|(?:a)?round here"
+    "|btw|by the way|lol|dude|guys|folks|pl[sz]|thx|out of (?:curiosity|interest)"
+)
+
 # What a phrase says, as "slot=value" for each slot that it fills.
 _PHRASES = {
     f"(?:{_PEOPLE} )?{_PAPERS}|(?<=many )works|(?<=of )works|(?<=cited )works?|(?<='s )works?"
     "|works(?= (?:by|per|were|are|published) )|^works|literature": "noun=papers",
     "research|work": "hint",
     "publish(?:ed|es|ing)?|wr(?:ote|ites?|itten)|authored": "hint wrote",
-    f"{_PATENTS}|intellectual property|patented|invented": "noun=patents",
+    f"{_PATENTS}|intellectual property|(?:patented|invented)(?: anything)?": "noun=patents",
     "(?:every|any)thing(?= .*(?:published|written|wrote) )|(?:(?<=published )|(?<=written ))anything"
-    "|(?:publication|research) (?:record|list|history)": "noun=papers",
+    "|anything(?= (?:on|about) )|(?:publication|research) (?:record|list|history)": "noun=papers",
+    "how (?:productive|prolific)|research productivity(?= of | $)|(?<='s )productivity": "noun=papers count",
+    # A person's profile names their unit.
+    "where(?= (?!.* publi).*(?:works?|working|based|teach(?:es)?|employed|affiliated|belongs?|sits?) $)"
+    "|where (?:can|could|do) i find(?= (?:dr|prof|professor) )": "noun=units",
+    "where(?= .*patents .*(?:filed|registered|filing) )": "group=country",
+    "roster|roll call": "noun=people",
     "inventors?": "noun=inventors",
+    "what (?:'s|is) new(?= (?:from|in|on) )": "noun=papers sort=year",
     "who (?:leads|is leading)(?= (?:in|on) )|leaders?(?= (?:in|on) )": "noun=people top",
     "head ?count|staff (?:numbers|size|strength)": "noun=people count",
     f"{_PEOPLE}|who|whose": "noun=people",
@@ -81,27 +88,36 @@ _PHRASES = {
     "heads?|headed|hods?|chairs?|in charge|leads|runs|directors?": "noun=heads",
     _H_INDEX: "noun=h_index",
     f"{_CITATIONS}|cited|(?<=many )times": "noun=citations",
-    "how (?:often|much)(?= .*cited )": "noun=citations count",
+    "how (?:often|much|well|widely|highly|frequently)(?= (?:.* )?cited )": "noun=citations count",
     "profiles?|overview|summary|summari[sz]e|describe|bio|background|details|info(?:rmation)?"
     "|e-?mail(?: address)?|contact|how (?:big|large)"
     "|(?:what|which) (?:topics|subjects|fields|areas)(?= do)"
+    f"|{_NOTED} (?:for|as)|(?:an? )?(?:expert|specialist|authority) (?:in|on)(?= $)"
+    "|run-?down|intro(?:duction)?(?= to )"
+    "|(?:(?<='s )|(?<=his )|(?<=her ))(?:(?:main|research) )*(?:fields?|areas?|focus|specialit?y|specialties"
+    "|speciali[sz]ation|position|role|job(?: title)?)(?: of (?:research|study|work|expertise|interest))?"
+    "|snapshot(?= of )|at a glance"
     "|designation|expertise|(?:research )?interests|affiliation"
     f"|(?:work(?:s|ing)? on|speciali[sz]es? in)(?= $)|{_MEASURE}(?:(?: ,| and"
     f"| , and) {_MEASURE})+": "noun=profile",
     "how (?:many|much)|(?:the )?(?:total )?(?:number|count|no) of"
-    "|counts?|total|tally|how (?:productive|prolific)|size"
+    "|counts?|total|tally|size"
     "|(?:(?<=publication )|(?<=paper )|(?<=patent ))(?:numbers|figures|totals|volume)": "count",
-    "top|best|leading|rank(?:ed|ing)?|foremost|main|key": "top",
+    "top|best|leading|rank(?:ed|ing)?|rankings|foremost|main|key|leaderboard|league table": "top",
     "all|every|full|complete": "every",
     "trend(?:s|ed|ing)?|over (?:time|the years)|timeline|growth|grown|growing|changed?|evolved?|developed"
     "|(?:in|de)creas(?:ed|ing)|changing|rising|declin(?:ed|ing)|popularity"
-    "|risen|fallen|dropped|grew|varied|go(?:ne|ing) (?:up|down)": "trend",
+    "|risen|fallen|dropped|grew|varied|go(?:ne|ing) (?:up|down)"
+    "|on the (?:rise|increase|decline)|pick(?:ed|ing) up|tak(?:en|ing) off"
+    "|evolution(?= of (?:research|papers|publications) )": "trend",
     "compare[ds]?(?: to| with)?|comparison|contrast|versus|vs|against|difference"
-    "|side by side|stack up": "compare",
+    "|(?<=[^ ] )v(?:/s)?(?= [^ ])|side[- ]by[- ]side|head[- ]to[- ]head"
+    "|(?:stack|measure|match)(?:e?s)? up": "compare",
     "together|jointly|joint|in common|shared?|co-?author(?:ed)?|co-?wr(?:ote|itten|ite)": "joint",
     f"(?:more|higher|better)(?= .*or | {_MEASURE} $)|or"
     f"|(?:more|higher) (?:cited|{_MEASURE}) than(?! .*and )": "either",
     "stats|statistics|breakdown|break down|distribution(?= (?:of .*)?(?:by|across|per|over) )"
+    f"|{_DIVIDE}"
     f"|distribution(?= of (?:the |our |.*'s )?{_MEASURE} )"
     "|(?:(?<=publication )|(?<=paper )|(?<=patent )|(?<=wise )|(?<=yearly ))distribution": "statistics",
     f"(?:(?:the )?most(?: highly| often| frequently)?|highly|highest|top|best) cited|cited (?:the )?most"
@@ -111,12 +127,11 @@ _PHRASES = {
     f"|(?:publish(?:ed|es)?|wr(?:ote|ites|itten)) (?:the )?most(?: {_PAPERS})?": "sort=papers",
     f"(?:biggest|largest)(?= {_UNITS} by {_PAPERS} )": "top",
     f"(?:{_MOST}|{_BY}) {_PATENTS}(?: counts?)?": "sort=patents",
-    "(?:latest|newest|(?:most )?recent(?:ly)?)(?: first)?|(?:sort|order)(?:ed)? by (?:year|date)|by date": (
-        "sort=year"
-    ),
+    "(?:latest|newest|(?:most )?recent(?:ly)?|lately)(?: first)?"
+    "|(?:sort|order)(?:ed)? by (?:year|date)|by date": ("sort=year"),
     "most relevant|(?:(?:sort|order)(?:ed)? )?by relevance": "sort=relevance",
     f"{_EACH} (?:(?:publication|filing) )?years?(?: of publication)?|year(?:ly| ?wise| (?:by|on|over) year)"
-    "|annual(?:ly)?": "group=year",
+    "|annual(?:ly)?|per annum": "group=year",
     f"{_WHICH} years?|(?:busiest|peak) year": "group=year which",
     f"{_EACH} {_UNITS}|department ?wise": "group=department",
     f"{_EACH} {_TYPES}|{_WHICH} {_TYPES}|type ?wise|(?:document|publication) types": "group=type",
@@ -152,7 +167,13 @@ _PHRASES = {
     "|(?:across )?(?:the|this|our) (?:whole |entire )?"
     "(?:university|institute|institution|directory|database|data ?set|data|collection|corpus)"
     "|(?:do )?you (?:have|hold|find|cover)|credited|attributed|dated|distinct|unique"
-    "|(?:in )?descending(?: order)?"
+    f"|(?:in )?descending(?: order)?|{_ORDERS}(?:sort|order)(?= .* by )|(?<=index )(?:score|value)"
+    "|(?:employs?|employed|based|accumulated|amassed|earned)(?= $| (?:in|at|by|since|so|to) )"
+    "|(?:rack|clock|notch)ed up"
+    "|(?:a )?(?:bit|little)(?= about )|(?:a )?(?:quick|brief|short)"
+    "(?= (?:overview|summary|profile|intro|run-?down|bio) )|looks? like|(?:pull|bring) up"
+    "|go-to(?= person | expert )"
+    f"|{ASIDES}"
     "|regarding|concerning|related to|relating to|deal(?:s|t|ing)? with|mention(?:s|ing)?|discuss(?:es|ing)?"
     "|cover(?:s|ing)?|address(?:es|ing)?|investigat(?:es?|ing)|examin(?:es?|ing)|explor(?:es?|ing)"
     "|(?:the )?(?:topic|subject|field|area) of|stud(?:y|ying|ies)(?= .)|research(?:es|ing)|into|interested"
@@ -162,7 +183,8 @@ _COMPILED = [(re.compile(f"(?:{pattern}) "), said) for pattern, said in _PHRASES
 
 # A number is a length of list only here: "with 5 papers" is a condition.
 _OPENS = "".join(
-    f"|(?<={word} )" for word in ("top", "the", "me", "list", "show", "name", "find", "which", "'s")
+    f"|(?<={word} )"
+    for word in ("top", "the", "me", "list", "listing", "show", "name", "find", "which", "'s")
 )
 _VALUED = {
     "limit": rf"(?:top (?:- )?|^{_OPENS})({years.NUMBER})"
@@ -194,63 +216,33 @@ class Span:
         return any(slot in slots for slot, _ in self.says)
 
 
-class Words:
-    def __init__(self, message: str) -> None:
-        text = without_courtesy(unicodedata.normalize("NFKC", message).translate(_SIGNS))
-        text = _NEXT_SENTENCE.sub("; ", _HYPHENATED.sub(r"\1 ", text))
-        self.written = _TOKEN.findall(text.lower() if text.isupper() and " " in text else text)
-        self.lower = [word.lower().replace(" ", "_") for word in self.written]
-        self.text = "".join(f"{word} " for word in self.lower)
-        self._starts = [0, *accumulate(len(word) + 1 for word in self.lower)]
-        self.phrases = list(self._phrases())
-        phrased = {at for span in self.phrases for at in range(span.start, span.end)}
-        # Whether each word is outside the language of questions, and so may belong to a name or a topic.
-        self.free = [
-            (at not in phrased and not CONDITIONS.fullmatch(word) and word not in TITLES | UNIT_WORDS)
-            # IT and ME are units, and US is a country.
-            or (self.written[at].isupper() and len(word) == 2 and word not in ("ip", "ok", "or", "vs"))
-            for at, word in enumerate(self.lower)
-        ]
+def phrases_in(text: str, starts: list[int]) -> Iterator[Span]:
+    """The text is words in lower case, each with a space after it. `starts` has their places, and the end."""
+    for at in range(len(starts) - 1):
+        for pattern, said in _COMPILED:
+            for end, _ in _matches(pattern, text, starts, at):
+                says = (part.partition("=") for part in said.split())
+                # What says something is taken before what says nothing.
+                yield Span(at, end, tuple((s, v or True) for s, _, v in says), 0.95 if said else 1)
+        for pattern, read in years.WORDINGS:
+            for end, found in _matches(pattern, text, starts, at):
+                if period := read(*found.groups()):
+                    yield Span(at, end, (("years", period),), 0.9)
+        for slot, pattern in _COMPILED_VALUED.items():
+            for end, found in _matches(pattern, text, starts, at):
+                yield _valued(at, end, slot, found)
 
-    def __len__(self) -> int:
-        return len(self.lower)
 
-    def quote(self, start: int, end: int) -> str:
-        return re.sub(r" (?=[,;:]|'s\b)", "", " ".join(self.written[start:end]))
-
-    def before(self, at: int) -> str:
-        return self.text[: self._starts[at]]
-
-    def after(self, at: int) -> str:
-        return self.text[self._starts[at] :]
-
-    def within(self, start: int, end: int) -> Iterator[Span]:
-        return (span for span in self.phrases if start <= span.start and span.end <= end)
-
-    def _phrases(self) -> Iterator[Span]:
-        for at in range(len(self)):
-            for pattern, said in _COMPILED:
-                for end, _ in self._matches(pattern, at):
-                    says = (part.partition("=") for part in said.split())
-                    # What says something is taken before what says nothing.
-                    yield Span(at, end, tuple((s, v or True) for s, _, v in says), 0.95 if said else 1)
-            for pattern, read in years.WORDINGS:
-                for end, found in self._matches(pattern, at):
-                    if period := read(*found.groups()):
-                        yield Span(at, end, (("years", period),), 0.9)
-            for slot, pattern in _COMPILED_VALUED.items():
-                for end, found in self._matches(pattern, at):
-                    yield _valued(at, end, slot, found)
-
-    def _matches(self, pattern: re.Pattern[str], at: int) -> Iterator[tuple[int, re.Match[str]]]:
-        """Of every length, since a pattern's first alternative need not be the one that is meant."""
-        start = self._starts[at]
-        if found := pattern.match(self.text, start):
-            first = self._starts.index(found.end())
-            yield first, found
-            for end in range(at + 1, min(at + _LONGEST_PHRASE, len(self)) + 1):
-                if end > first and (longer := pattern.fullmatch(self.text, start, self._starts[end])):
-                    yield end, longer
+def _matches(
+    pattern: re.Pattern[str], text: str, starts: list[int], at: int
+) -> Iterator[tuple[int, re.Match[str]]]:
+    """Of every length, since a pattern's first alternative need not be the one that is meant."""
+    if found := pattern.match(text, starts[at]):
+        first = starts.index(found.end())
+        yield first, found
+        for end in range(first + 1, min(at + _LONGEST_PHRASE + 1, len(starts))):
+            if longer := pattern.fullmatch(text, starts[at], starts[end]):
+                yield end, longer
 
 
 def _valued(start: int, end: int, slot: str, found: re.Match[str]) -> Span:

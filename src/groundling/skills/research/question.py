@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from groundling.directory.directory import Directory
-from groundling.skills.research.phrases import CONDITIONS, Span, Words
+from groundling.skills.research.phrases import CONDITIONS, Span
 from groundling.skills.research.spans import Named, spans
+from groundling.skills.research.words import Words
 
 _MOST_WORDS, _MOST_CHARACTERS = 45, 600
 _UNREAD_COST = 10

@@ -73,9 +73,9 @@ class Research(Skill):
     @classmethod
     async def examine(cls, shared: Shared, options: ResearchOptions) -> list[str]:
         try:
-            heads = read_heads(options.heads) if options.heads else {}
+            heads = read_heads(options.heads)
             directory = shared.get(Directory)
-            if _is_empty(await in_lane("directory", directory.reference)):
+            if (await in_lane("directory", directory.reference)).empty:
                 return []
             return [
                 WORDING["heads_file"]["unknown"].format(path=options.heads, unit=unit)
@@ -108,12 +108,12 @@ class Research(Skill):
     async def shortcut(self) -> str | None:
         if self._reference is None:
             return self._unreachable(self._trouble)
-        if _is_empty(self._reference):
+        if self._reference.empty:
             return str(WORDING["empty"])
         return await self._carry_out(self._whole_plan, self._reference) if self._whole_plan else None
 
     async def section(self, room: int) -> Section:
-        if self._reference is None or _is_empty(self._reference):
+        if self._reference is None or self._reference.empty:
             return Section()
         guide = WORDING["guide"]
         briefing = structure.briefing(self._reference, min(room - size(guide) - _FENCE, _LONGEST_REFERENCE))
@@ -128,8 +128,8 @@ class Research(Skill):
         said = [message.content for message in turn.request.messages[-20:]]
         known = [*turn.evidence.texts(), *turn.briefing, *said]
         titles = checks.titles(known)
-        if any(one.ok for one in turn.evidence.observations):
-            return [titles, checks.counts(known)]
+        if results := [one.result.data for one in turn.evidence.observations if one.ok]:
+            return [titles, checks.counts(known), checks.owners(results, said)]
         structural = bool(_ABOUT_STRUCTURE.search(turn.message)) and not _ABOUT_RECORDS.search(turn.message)
         return [checks.without_a_tool("\n".join(turn.briefing), said, structural=structural), titles]
 
@@ -155,7 +155,7 @@ class Research(Skill):
         revision = directory.revision()
         if faults := directory.faults():
             raise GroundlingError(faults[0])
-        heads = read_heads(self.options.heads) if self.options.heads else {}
+        heads = read_heads(self.options.heads)
         # "Last year" is read by the calendar.
         return f"{revision} {heads} {date.today().year}"
 
@@ -167,7 +167,7 @@ class Research(Skill):
     def _heads(self) -> dict[str, str]:
         """A broken file costs only the heads. `groundling doctor` names the fault."""
         try:
-            return read_heads(self.options.heads) if self.options.heads else {}
+            return read_heads(self.options.heads)
         except SetupError as error:
             log.warning("%s", error)
             return {}
@@ -214,7 +214,3 @@ class Research(Skill):
 
     def _unreachable(self, cause: str) -> str:
         return str(WORDING["unreachable"].format(cause=cause.rstrip(".")))
-
-
-def _is_empty(reference: Reference) -> bool:
-    return not (reference.people or reference.papers or reference.patents)

@@ -7,16 +7,21 @@ from functools import cached_property
 from typing import Any
 
 from groundling.directory.directory import Directory
+from groundling.directory.importing.names import PARTICLES
 from groundling.directory.results import Match
 from groundling.directory.spelling import plain_words
-from groundling.skills.research.phrases import GLUE, TITLES, UNIT_WORDS, Span, Words
-from groundling.skills.research.topics import may_modify, opens_topic, suggests_topic, topics
+from groundling.skills.research.phrases import GLUE, TITLES, UNIT_WORDS, Span
+from groundling.skills.research.topics import ends_topic, may_modify, opens_topic, suggests_topic, topics
 from groundling.skills.research.usage import is_in_a_title, is_mentioned
+from groundling.skills.research.words import Words
 
 _LONGEST_NAME, _LONGEST_PERSON = 20, 7
-_BEFORE_PERSON = re.compile(r"(?:^|\b(?:by|of|for|is|does|did|has|about|compare|and|vs|versus|with|or) )$")
+_BEFORE_PERSON = re.compile(
+    r"(?:^|\b(?:by|of|for|is|does|did|has|about|compare|and|v|v/s|vs|versus|with|or) )$"
+)
 _BEFORE_UNIT = re.compile(
-    r"(?:^|\b(?:in|at|of|for|from|by|about|does|did|has|heads|leads|compare|and|or|vs|versus) )(?:the )?$"
+    r"(?:^|\b(?:in|at|of|for|from|by|about|does|did|has|is|was|heads|leads|compare|and|or|v|v/s|vs|versus) )"
+    r"(?:the )?$"
 )
 _ONLY_A_PERSON = re.compile(r"\b(?:h.?index|profile) (?:of|for) $")
 _QUALIFIED = re.compile(r"(?:papers?|publications?|patents?|research) ")
@@ -49,6 +54,8 @@ def spans(words: Words, directory: Directory) -> Iterator[Span]:
                 stretch = _Stretch(words, start, end, directory)
                 yield from stretch.topics()
                 yield from stretch.names()
+            elif ends_topic(words.after(end)):
+                yield from _Stretch(words, start, end, directory).topics()
 
 
 class _Stretch:
@@ -112,6 +119,13 @@ class _Stretch:
         owns = self._words.after(self._end).startswith("'s ")
         return self._lower[0] in TITLES or owns or bool(_ONLY_A_PERSON.search(self._before))
 
+    @property
+    def _is_cased_alike(self) -> bool:
+        """One who writes "Okonjo" does not mean "dig out Okonjo" as a name."""
+        written = self._words.written[self._start : self._end]
+        last = max((at for at, word in enumerate(written) if word[0].isupper()), default=0)
+        return all(not word.islower() or word in TITLES | PARTICLES for word in written[:last])
+
     def _person(self) -> Iterator[Span]:
         before, single = self._before, len(self._lower) == 1
         expected = self._says_person or bool(_BEFORE_PERSON.search(before))
@@ -127,7 +141,12 @@ class _Stretch:
         cost = 0.8 if self._says_person or before.endswith("by ") else 3.6 if placed else 1.2
         yield from self._found("person", match, {*TITLES, *initials, ","}, cost)
         # A name that the directory lacks is understood too, where nothing else could stand.
-        if expected and not (match.one or match.ambiguous) and self._fixed <= TITLES | initials:
+        if (
+            expected
+            and not (match.one or match.ambiguous)
+            and self._fixed <= TITLES | initials
+            and self._is_cased_alike
+        ):
             proper = self._capital and self._words.written[self._end - 1][0].isupper()
             near = self._asked.islower() and match.candidates and not (subject or casual)
             likely = (before and (proper or near)) or (proper and not single)

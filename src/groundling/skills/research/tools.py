@@ -4,13 +4,14 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
-from typing import Annotated, Any, Literal
+from operator import attrgetter
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from groundling.directory.directory import Directory
 from groundling.directory.faults import Ambiguous, NoTopicSearch, ReversedYears, Sought, Unknown, Unresolved
-from groundling.directory.results import Measure, PaperGrouping, PatentGrouping, Sort
+from groundling.directory.results import Measure, PaperGrouping, PatentGrouping, PatentSort, Sort
 from groundling.engine.threads import in_lane
 from groundling.engine.tool import Result, Source, Tool, ToolError, Unavailable
 from groundling.errors import GroundlingError, RequestError
@@ -19,7 +20,9 @@ from groundling.skills.research.links import Links
 from groundling.skills.research.plan import MOST_ITEMS
 from groundling.skills.research.replies import Replies
 from groundling.skills.research.spans import Named
+from groundling.skills.research.usage import shorter_topic
 from groundling.skills.research.wording import WORDING
+from groundling.text import paragraphs
 
 Words = Annotated[str, Field(max_length=400)]
 Year = Annotated[int, Field(ge=1000, le=9999)]
@@ -62,7 +65,7 @@ class _SearchResearch(_Years, _List):
 
 class _SearchIp(_PatentFilters):
     query: Words | None = None
-    sort: Literal["relevance", "year"] | None = None
+    sort: PatentSort | None = None
 
 
 class _Experts(_List):
@@ -119,6 +122,13 @@ _TOOLS: dict[str, tuple[type[_Arguments], Callable[[Replies, Any], Result]]] = {
     "compare_faculty": (_Comparison, Replies.comparison),
     "get_ip_stats": (_PatentStatistics, Replies.patent_statistics),
 }
+# Where the result of a query that takes a topic has its number of papers.
+_PAPERS_FOUND = {
+    "search_research": "papers.total",
+    "experts_by_research_area": "papers",
+    "get_research_trends": "total",
+    "get_publication_stats": "total",
+}
 _KINDS: dict[str, Sought] = {"department": "unit", "unit": "unit", "theme": "theme", "domain": "domain"}
 
 
@@ -143,6 +153,11 @@ class Queries:
         """A name that fits nobody, or several, is an answer too: `data` then has a `problem`."""
         try:
             found, patent = await in_lane("directory", self._query, name, arguments)
+            shorter = (
+                await in_lane("directory", shorter_topic, found.applied.topic, self._directory)
+                if _found_no_paper(name, found)
+                else None
+            )
         except Unresolved as fault:
             problem = "ambiguous" if isinstance(fault, Ambiguous) else "unknown"
             candidates = [
@@ -159,6 +174,10 @@ class Queries:
         if found is None:
             return Result(WORDING["empty"], {"problem": "empty"})
         result = _TOOLS[name][1](Replies(self._links, self._cite, patent, arguments.get("limit")), found)
+        if shorter:
+            result = replace(
+                result, text=paragraphs(result.text, WORDING["shorter"].format(lines.text(shorter)))
+            )
         return replace(result, data=json.loads(json.dumps(asdict(found), default=sorted)))
 
     async def _checked(self, name: str, given: _Arguments) -> Result:
@@ -170,7 +189,7 @@ class Queries:
     def _query(self, name: str, arguments: dict[str, Any]) -> tuple[Any, str]:
         directory = self._directory
         reference = directory.reference(self._heads())
-        if not (reference.people or reference.papers or reference.patents):
+        if reference.empty:
             return None, ""
         settle(arguments)
         found = getattr(directory, name)(**arguments)
@@ -180,6 +199,12 @@ class Queries:
             )
         mixed = reference.patents and any(map(directory.find_ip_type, ("Design", "Copyright", "Trademark")))
         return found, "filing" if mixed else "patent"
+
+
+def _found_no_paper(name: str, found: Any) -> bool:
+    """On a topic."""
+    total = _PAPERS_FOUND.get(name)
+    return bool(total and found and found.applied.topic and not attrgetter(total)(found))
 
 
 def settle(arguments: dict[str, Any]) -> None:

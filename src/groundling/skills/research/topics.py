@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from groundling.directory.spelling import STOP_WORDS
 from groundling.skills.research import years
-from groundling.skills.research.phrases import CONDITIONS, GLUE, TITLES, Span, Words
+from groundling.skills.research.phrases import ASIDES, CONDITIONS, GLUE, TITLES, Span
+from groundling.skills.research.words import Words
 
 _LONGEST = 10
 # What a topic costs after "on", and where a name would be likelier.
@@ -22,8 +23,15 @@ _CLOSES = re.compile(
 _TRAILS = re.compile(
     r"(?:(?:right )?now|today|nowadays|currently|lately|recently|ever|these days|(?:the )?most|got|get|gets"
     r"|receive[ds]?|c[ao]mes?|appears?|exists|(?:can|could|should|would|will) (?:i|we|you|be)"
-    r"|(?:i|we|you) (?:can|could|should|would|might|have|need|want)|top \d+"
+    r"|(?:i|we|you) (?:can|could|should|would|might|have|need|want)|top \d+|pl[sz]|thx|per annum"
+    r"|(?:split|divided|distributed|categori[sz]ed)(?= (?:by|per|across|into) )"
     r"|(?:total|exactly|again|too)(?= $)) "
+)
+# Adverbs and asides, which no subject ends in. Within one they may stand: "genetically modified crops".
+_ENDS_NO_TOPIC = re.compile(
+    rf"(?:{ASIDES}|\w{{2,}}(?:al|ous|ive|ent|ant|ed|ing|ful|less|ate|ic|ct|ar|ib|ab|ri|st|ef|ain)ly"
+    r"|\w+wide|\w+where|around|already|yet|still|maybe|perhaps|available|we|you|then"
+    r"|pick(?:ed|ing) up|tak(?:en|ing) off|on the (?:rise|increase|decline)) "
 )
 _ENDS_A_CLAUSE = {"wrote", "writes", "publishes"}
 # "Least squares" and "first aid" are subjects.
@@ -32,7 +40,10 @@ _MAY_BEGIN = {"first", "second", "last", "least", "mean", "average", "median", "
 _ALSO_SUBJECTS = {"change", "growth", "distribution", "statistics", "size", "information", "search", "graph"}
 _ASKS_FOR_A_TREND = {"growing", "increasing", "trending", "changing", "rising", "declining", "decreasing"}
 _ASKS_FOR_A_TREND |= {"increased", "decreased", "declined", "risen", "fallen", "dropped", "grew", "varied"}
-_ABOUT_ANYTHING = re.compile(r"\b(?:me|more|what|how|know|info|information|details) (?:about|on) (?:the )?$")
+_ABOUT_ANYTHING = re.compile(
+    r"\b(?:me|us|more|what|how|know|info|information|details|background|run-?down|bit|little|curious|learn|hear)"
+    r" (?:about|on) (?:the )?$"
+)
 _OPENS = re.compile(
     r"\b(?:on|about|regarding|concerning|relat(?:ed|ing) to|deal(?:s|t|ing)? with|mention(?:s|ing)?"
     r"|discuss(?:es|ing)?|(?:(?:papers|publications|who|that|which) )"
@@ -42,7 +53,7 @@ _OPENS = re.compile(
 _SUGGESTS = re.compile(
     r"\b(?:(?:experts?|specialists?|expertise|interest(?:ed)?|active|speciali[sz]\w+|research) in"
     r"|(?:trends?|growth|timeline|popularity) (?:in|of|for)|(?:field|area) of|search for"
-    r"|(?:supervisors?|experts?|specialists?) for|lead(?:s|ers?) in) (?:the )?$"
+    r"|(?:supervisors?|experts?|specialists?|go-to person) for|lead(?:s|ers?) in) (?:the )?$"
 )
 _NEEDS_A_SUBJECT = re.compile(
     r"\b(?:papers?|publications?|research|works?|working|experts?) (?:on|about) $"
@@ -68,6 +79,10 @@ _ANOTHER_CONSTRAINT = re.compile(r"journals?|citations?|papers?|patents?|authors
 
 def opens_topic(before: str) -> bool:
     return bool(_OPENS.search(before)) and not _ABOUT_ANYTHING.search(before)
+
+
+def ends_topic(after: str) -> bool:
+    return bool(_ENDS_NO_TOPIC.match(after))
 
 
 def suggests_topic(before: str) -> bool:
@@ -130,6 +145,7 @@ def _closed(words: Words, end: int) -> bool:
         any(span.start == end and span.fills("years", "sort", "group") for span in words.phrases)
         or words.lower[end] in _ASKS_FOR_A_TREND
         or bool(_TRAILS.match(words.after(end)))
+        or ends_topic(words.after(end))
     )
 
 
@@ -137,6 +153,8 @@ def _glue_cost(words: Words, start: int, end: int) -> float | None:
     """None if the words cannot be one topic. "Graphene in physics" can, but is likelier to be two things."""
     written, lower = words.written, words.lower
     if end - start > _LONGEST or {lower[start], lower[end - 1]} & GLUE:
+        return None
+    if any(_ENDS_NO_TOPIC.fullmatch(f"{' '.join(lower[at:end])} ") for at in range(start + 1, end)):
         return None
     for span in words.within(start, end):
         if span.fills("years", "number") or (span.fills("sort", "group") and span.end - span.start > 1):
@@ -146,7 +164,11 @@ def _glue_cost(words: Words, start: int, end: int) -> float | None:
         begins = at == start < end - 1 and word in _MAY_BEGIN
         if (CONDITIONS.fullmatch(word) and not begins) or word in TITLES or word[0] == '"':
             return None
-        if word in _ENDS_A_CLAUSE or (at > start and _TRAILS.match(words.after(at))):
+        if (
+            word in _ENDS_A_CLAUSE
+            or written[at] in ("v", "v/s")
+            or (at > start and _TRAILS.match(words.after(at)))
+        ):
             return None
         if word in GLUE:
             following = next(place for place in range(at + 1, end) if lower[place] not in GLUE)

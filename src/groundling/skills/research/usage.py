@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from groundling.directory.directory import Directory
-from groundling.directory.spelling import plain_words
+from groundling.directory.spelling import STOP_WORDS, plain_words
 from groundling.errors import GroundlingError
 
-_TITLES_READ = 10
+_TITLES_READ, _LONGEST_TOPIC = 10, 6
 
 
 def is_mentioned(asked: str, directory: Directory) -> bool:
@@ -16,6 +16,17 @@ def is_mentioned(asked: str, directory: Directory) -> bool:
 def is_in_a_title(asked: str, directory: Directory) -> bool:
     """Almost any word is in some abstract."""
     return any(_singulars(asked) <= _singulars(title) for title in _titles(asked, directory))
+
+
+def shorter_topic(topic: str, directory: Directory) -> str | None:
+    """Where no paper has all of a topic's words, the longest start of it that is in some title."""
+    words = topic.split()[:_LONGEST_TOPIC]
+    if len(words) < 2 or is_mentioned(topic, directory):
+        return None
+    starts = (
+        " ".join(words[:end]) for end in range(len(words) - 1, 0, -1) if words[end - 1] not in STOP_WORDS
+    )
+    return next((start for start in starts if is_in_a_title(start, directory)), None)
 
 
 def _titles(asked: str, directory: Directory) -> list[str]:

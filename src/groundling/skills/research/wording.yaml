@@ -19,6 +19,7 @@ no_tool: >-
   cannot, only ask the user a question, or say that you cannot help with that.
 titles: "These titles or names are in no tool result: {titles}. Copy them exactly, or leave them out."
 miscounted: "No tool result says “{figure}”. Give each figure with what it counts there."
+misattributed: "“{figure}” is another person's in the tool result, not {name}'s. Give each person their own figures."
 # Words that a reply from the reference may use, beside the reference's own.
 linking_words: >-
   i yes no it its they their he she his her this that these those here there the a an and or also both each
@@ -72,6 +73,7 @@ showing: "Showing {shown} of {total}, {order}:"
 showing_all: "All of them, {order}:"
 related: "Near in meaning, but not counted:"
 topic_rule: A topic is matched by all of its words, in the title or abstract.
+shorter: The directory does have papers on “{}” alone. If you meant that, ask again without the other words.
 leaders: "With the most of them, of {people}:"
 and_others: "{names} and others"
 authors_found: "The directory has **{count}** with papers{scope}."

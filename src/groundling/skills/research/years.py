@@ -26,6 +26,12 @@ def _between(first: str, last: str) -> Years:
     return int(first), int(last)
 
 
+def _shortened(first: str, last: str) -> Years:
+    """1998-02 ends in 2002, but 2020-18 is only reversed."""
+    start, end = int(first), int(first[:2] + last)
+    return start, end + 100 if start - end > 50 else end
+
+
 def _last(count: int) -> Years:
     """The present year is one of them."""
     return _now() - count + 1, _now()
@@ -39,7 +45,7 @@ _WORDINGS: dict[str, Callable[..., Years | None]] = {
     rf"(?:{_PERIOD}|(?:between|since|over) )?{_YEAR} {_TO} {_YEAR}(?: inclusive| period)?": _between,
     rf"(?:{_PERIOD})?between {_YEAR} and {_YEAR}(?: inclusive)?": _between,
     rf"{_YEAR} and {_YEAR}": lambda a, b: (int(a), int(b)) if int(b) == int(a) + 1 else None,
-    rf"{_YEAR} - (\d\d)": lambda a, b: (int(a), int(a[:2] + b)),
+    rf"{_YEAR} - (\d\d)": _shortened,
     rf"(?:since|starting(?: in| from)?|(?:in|on) or after|not? earlier than|not before) {_YEAR}": lambda a: (
         int(a),
         None,
