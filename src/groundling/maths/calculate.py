@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from groundling.maths.amounts import WORDING, Amount, add, multiply, named, plain, raised, value_in
 from groundling.maths.dialect import read_typed
-from groundling.maths.evaluate import Scalar, evaluate
+from groundling.maths.evaluate import Scalar, as_math_errors, evaluate
 from groundling.maths.functions import INVERSE, TRIGONOMETRIC, call
 from groundling.maths.money import UNIT, with_money_as_unit
 from groundling.maths.tree import MathError, Node, terms
@@ -40,16 +40,10 @@ def calculate(expression: str, unit: str | None = None) -> Answer:
     expression, unit, currency = with_money_as_unit(_tidied(expression), _tidied(unit or ""))
     expression, unit = _question(expression, unit)
     working = _Working()
-    try:
+    with as_math_errors():
         amount = working.value(read_typed(expression))
         if unit:
             amount = working.converted(amount, unit)
-    except ZeroDivisionError:
-        raise MathError("it divides by zero") from None
-    except (OverflowError, RecursionError):
-        raise MathError("the result is too large") from None
-    except ValueError:
-        raise MathError("the result is undefined") from None
 
     label = (_restated(unit) or amount.label).replace(UNIT, currency or UNIT)
     after = label if label in ("", "%", "°") else f" {label}"

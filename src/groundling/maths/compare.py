@@ -95,6 +95,12 @@ def is_plain(node: Node) -> bool:
     return node.op == "number"
 
 
+def has_rounded_input(node: Node) -> bool:
+    return any(
+        part.op == "number" and part.value.step < 1 and len(part.value.digits) > 2 for part in walk(node)
+    ) and (node.op not in ("add", "sub"))
+
+
 def is_worked_out(node: Node) -> bool:
     """False while some arithmetic on plain numbers is left to do."""
     for part in walk(node):

@@ -3,7 +3,8 @@
 import cmath
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ _FUNCTIONS: dict[str, Callable[[complex], complex]] = {
     name: getattr(cmath, name) for name in ("sinh", "cosh", "tanh", "asin", "acos", "atan", "exp")
 } | {"ln": cmath.log}
 _RATIOS = {"sin": "s1", "cos": "c1", "tan": "sc", "sec": "1c", "csc": "1s", "cot": "cs"}
-_ROOTS = {"sqrt": 2, "cbrt": 3}
+ROOTS = {"sqrt": 2, "cbrt": 3}
 
 
 class Matrix(NamedTuple):
@@ -43,11 +44,17 @@ USUAL = Convention()
 
 def evaluate(node: Node, given: Mapping[str, Value] | None = None, convention: Convention = USUAL) -> Value:
     """Raises `MathError` for an unknown symbol, an undefined result, or one that is too large."""
-    try:
+    with as_math_errors():
         return _value(node, _CONSTANTS | dict(given or {}), convention)
+
+
+@contextmanager
+def as_math_errors() -> Iterator[None]:
+    try:
+        yield
     except ZeroDivisionError:
         raise MathError("it divides by zero") from None
-    except OverflowError:
+    except (OverflowError, RecursionError):
         raise MathError("the result is too large") from None
     except ValueError:
         raise MathError("the result is undefined") from None
@@ -123,7 +130,7 @@ def _call(name: str, argument: Scalar, convention: Convention) -> Scalar:
         parts = {"s": _snapped(cmath.sin(angle), angle), "c": _snapped(cmath.cos(angle), 1), "1": 1}
         return complex(parts[_RATIOS[name][0]] / parts[_RATIOS[name][1]])
     if name in ("sqrt", "cbrt", "root"):
-        return _power(argument, Fraction(1, _ROOTS.get(name) or int(index)))
+        return _power(argument, Fraction(1, ROOTS.get(name) or int(index)))
     if name == "log":
         return cmath.log(argument, math.e if index == "e" else float(index or convention.log_base))
     if name == "abs":

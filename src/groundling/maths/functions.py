@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from groundling.maths.amounts import Amount, named, operate, plain, raised, value_in
-from groundling.maths.evaluate import Scalar, magnitude
+from groundling.maths.evaluate import ROOTS, Scalar, magnitude
 from groundling.maths.tree import MathError
 
 TRIGONOMETRIC = ("sin", "cos", "tan", "sec", "csc", "cot")
@@ -16,7 +16,6 @@ INVERSE = ("asin", "acos", "atan")
 _MAX_CHOICES, _MAX_PLACES, _MAX_ANGLE = 1_000, 100, 10**6
 # Past this, a number that is not exact has no digits left for its units.
 _MAX_INEXACT = 10**13
-_ROOTS = {"sqrt": 2, "cbrt": 3}
 _OF_LISTS: dict[str, Callable[[list[Fraction]], Any]] = {
     "min": min,
     "max": max,
@@ -90,7 +89,7 @@ def _of_one(name: str, index: int, argument: Amount) -> Amount:
     if name == "abs":
         return argument._replace(value=operate("call", argument.value, name=name))
     if name in ("sqrt", "cbrt", "root"):
-        return raised(argument, Fraction(1, _ROOTS.get(name, index)))
+        return raised(argument, Fraction(1, ROOTS.get(name, index)))
     if name == "radians":
         return Amount(plain(argument) if argument.units else operate("degrees", argument.value))
     if name == "todegrees":

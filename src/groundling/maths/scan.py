@@ -47,16 +47,13 @@ class Side:
     @cached_property
     def key(self) -> str:
         """The same for the same expression in another notation, also for one that cannot be parsed."""
-        seen = [token for token in self.tokens if token.kind not in _UNSEEN_IN_KEY]
-        named = ("SYMBOL", "FUNCTION", "OPAQUE")
-        return " ".join(
-            str(token.value.value)
-            if token.kind == "NUMBER"
-            else str(token.value)
-            if token.kind in named
-            else token.kind
-            for token in seen
-        )
+        return " ".join(_in_key(token) for token in self.tokens if token.kind not in _UNSEEN_IN_KEY)
+
+
+def _in_key(token: Token) -> str:
+    if token.kind == "NUMBER":
+        return str(token.value.value)
+    return str(token.value) if token.kind in ("SYMBOL", "FUNCTION", "OPAQUE") else token.kind
 
 
 Chain = tuple[Side, ...]

@@ -57,6 +57,14 @@ def literal(node: Node) -> Number | None:
     return node.value if node.op == "number" else None
 
 
+def as_typed(node: Node) -> Node:
+    """`1100101_2` as the digits that an answer box wants. Its value, 101, is only the question again."""
+    written = literal(node)
+    return (
+        number(int(written.digits)) if written and written.base != 10 and written.digits.isdigit() else node
+    )
+
+
 def terms(node: Node) -> list[Node]:
     if node.op not in ("add", "sub"):
         return [node]

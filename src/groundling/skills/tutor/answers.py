@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +12,7 @@ from groundling.markdown import pieces
 from groundling.maths.compare import equal, is_plain, is_worked_out, rough_size, samples
 from groundling.maths.parse import read
 from groundling.maths.scan import Side, chains
-from groundling.maths.tree import MathError, Node, literal, number, symbols
+from groundling.maths.tree import MathError, Node, as_typed, literal, symbols
 from groundling.skills.tutor.asked import names_asked
 from groundling.skills.tutor.choices import Options
 from groundling.skills.tutor.exercise import Area, Exercise, Part
@@ -107,7 +106,7 @@ class AnswerKey:
         for secret, label in [(rest, ""), *zip(boxes, (area.label for area in part.areas), strict=True)]:
             secret.names = names_asked(question, label)
         for mention in results:
-            form = Form(_as_typed(mention.tree), units_at(content, mention.at.end))
+            form = Form(as_typed(mention.tree), units_at(content, mention.at.end))
             head = mention.chain[0].key if mention.left else None
             by_value = (box for box in boxes if any(equal(form.tree, own.tree) for own in box.forms))
             owner = next(by_value, None) or next((box for box in boxes if head in box.targets), rest)
@@ -195,7 +194,7 @@ def forms_of(value: Any, kind: str) -> list[Form]:
         has_ornament = tree.op in ("percent", "degrees") or (
             tree.op == "add" and tree.args[1].value in ("C", "c")
         )
-        return [Form(_as_typed(tree)), *([Form(tree.args[0])] if has_ornament else [])]
+        return [Form(as_typed(tree)), *([Form(tree.args[0])] if has_ornament else [])]
     # An equation, or several values.
     return [
         Form(one.tree) for one in reversed(found) if one.final or (one.standing and len(one.side.tokens) > 4)
@@ -226,16 +225,6 @@ def _from_area(area: Area, name: str, part: Part) -> Secret:
 
 def _wording(part: Part) -> list[str]:
     return [part.content, *(area.label for area in part.areas)]
-
-
-def _as_typed(tree: Node) -> Node:
-    """`1100101_2` as the digits that the box wants. Its value, 101, is only the question again."""
-    written = literal(tree)
-    return (
-        number(Fraction(written.digits))
-        if written and written.base != 10 and written.digits.isdigit()
-        else tree
-    )
 
 
 def _is_decimal(tree: Node | None) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from groundling.maths.compare import equal, is_plain, is_worked_out, real, samples, spells
-from groundling.maths.tree import Node, literal, number, size, symbols
+from groundling.maths.tree import Node, as_typed, literal, number, size, symbols
 from groundling.maths.units import convert, read_unit
 from groundling.skills.tutor.answers import AnswerKey, Form, Secret
 from groundling.skills.tutor.asked import is_bound_on, is_said_of
@@ -142,13 +142,7 @@ def _both_readings(text: str) -> tuple[Mention, ...]:
 
 def gives(mention: Mention, form: Form) -> bool:
     """Whether the mention is this form of an answer, in any spelling or unit."""
-    written = literal(mention.tree)
-    if (
-        written
-        and written.base != 10
-        and written.digits.isdigit()
-        and spells(number(int(written.digits)), form.tree)
-    ):
+    if (typed := as_typed(mention.tree)) is not mention.tree and spells(typed, form.tree):
         return True
     if not _far_apart(mention, form) and spells(mention.tree, form.tree, measured=bool(form.units)):
         return True

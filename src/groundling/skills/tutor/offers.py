@@ -7,7 +7,7 @@ from typing import Literal
 
 from groundling.maths.compare import equal, is_plain, is_worked_out, samples, spells
 from groundling.maths.scan import Side
-from groundling.maths.tree import literal, number, symbols, terms
+from groundling.maths.tree import as_typed, literal, symbols, terms
 from groundling.skills.tutor.answers import AnswerKey, Form, Secret, forms_of
 from groundling.skills.tutor.asked import is_said_of
 from groundling.skills.tutor.diagnosis import in_units_of
@@ -76,11 +76,7 @@ def find_offer(message: str, secrets: Sequence[Secret], key: AnswerKey) -> Offer
     written = literal(last.tree)
     if written and written.base != 10 and last.tree in key.given:
         return None
-    tree = (
-        number(int(written.digits))
-        if written and written.base != 10 and written.digits.isdigit()
-        else last.tree
-    )
+    tree = as_typed(last.tree)
     # A box for an angle or a percentage takes the number without its sign.
     signed = tree.op == "degrees" or (tree.op == "percent" and _PERCENT.search(" ".join(key.question)))
     if signed and equal(tree.args[0], answers[0]) and not any(equal(tree, answer) for answer in answers):

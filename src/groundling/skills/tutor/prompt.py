@@ -30,15 +30,7 @@ def section(lesson: Lesson, room: int) -> Section:
     def labelled(name: str, text: str) -> str:
         return text and f"{_PROMPT[name]}\n{as_data(name, text)}"
 
-    rule = (
-        "teacher"
-        if lesson.for_teacher
-        else "solved"
-        if lesson.is_solved
-        else "open"
-        if lesson.is_open
-        else "closed"
-    )
+    rule = _rule(lesson)
     return Section(
         steady=paragraphs(
             as_data("exercise", paragraphs(*overview)),
@@ -54,6 +46,14 @@ def section(lesson: Lesson, room: int) -> Section:
             _PROMPT["rules"][rule],
         ),
     )
+
+
+def _rule(lesson: Lesson) -> str:
+    if lesson.for_teacher:
+        return "teacher"
+    if lesson.is_solved:
+        return "solved"
+    return "open" if lesson.is_open else "closed"
 
 
 def _facts(lesson: Lesson) -> Iterator[str]:

@@ -8,11 +8,12 @@ from functools import lru_cache
 from itertools import pairwise, product
 from math import e
 
-from groundling.maths.compare import close, equal, is_plain, real, samples, value_of
+from groundling.maths.compare import close, equal, has_rounded_input, is_plain, real, samples, value_of
 from groundling.maths.evaluate import USUAL, Convention, Value, evaluate
 from groundling.maths.numerals import SCALES
 from groundling.maths.scan import Chain, Side, chains
-from groundling.maths.tree import MathError, Node, literal, size, symbols, terms, walk
+from groundling.maths.tree import MathError, Node, literal, symbols, walk
+from groundling.skills.tutor.algebra import applies_function, does_not_follow, false_rewriting
 from groundling.skills.tutor.mentions import Place
 
 # After these, or before these, an expression is only a piece of a longer one that is partly in words.
@@ -33,9 +34,6 @@ _CONVENTIONS = [
 ]
 _CONVERSIONS = (7, 12, 24, 60, 100, 1000, 3600)
 _SOLVES = re.compile(r"\bsolv|\bequation\b|\broots?\b|\bintersect|\bset\b", re.IGNORECASE)
-_FRESH_START = re.compile(
-    r"\b(?:if|or|not|try|suppose|instead|but|another|second|other|example|part|and|when)\b", re.I
-)
 _ROUNDING_ON_THE_WAY = 5e-3
 _KINDS = {
     "add": "sum",
@@ -73,7 +71,7 @@ def slips(text: str, given: Collection[tuple[str, ...]] = ()) -> Iterator[Slip]:
             if kind and _is_whole(place, left, right):
                 yield Slip(place, kind)
         if _is_equation(text, chain):
-            if earlier and not is_given and _does_not_follow(text, earlier, chain):
+            if earlier and not is_given and does_not_follow(text, earlier, chain):
                 yield Slip(Place(text, chain[0].start, chain[-1].end), "step from the line before")
             earlier = chain
         elif len(chain) > 1:
@@ -103,7 +101,7 @@ def _solves(text: str) -> bool:
 
 def _false_line(place: Place, left: Node, right: Node, approximate: bool) -> str | None:
     if symbols(left) or symbols(right):
-        return "line of algebra" if not _solves(place.text) and _false_rewriting(left, right) else None
+        return "line of algebra" if not _solves(place.text) and false_rewriting(left, right) else None
     if value_of(left) == value_of(right):
         return None
     # i, j and e may be the student's own variables.
@@ -145,7 +143,7 @@ def _leading_operands(node: Node) -> Iterator[Node]:
 def _may_hold(place: Place, left: Node, right: Node, approximate: bool) -> bool:
     for a, b in product(_values(left), _values(right)):
         if close(a, b, 0.06 if approximate else 1e-9) or (
-            _has_rounded_input(left) and close(a, b, _ROUNDING_ON_THE_WAY)
+            has_rounded_input(left) and close(a, b, _ROUNDING_ON_THE_WAY)
         ):
             return True
         x, y = real(a), real(b)
@@ -183,12 +181,6 @@ def _values(node: Node) -> set[Value]:
     return values
 
 
-def _has_rounded_input(node: Node) -> bool:
-    return any(
-        part.op == "number" and part.value.step < 1 and len(part.value.digits) > 2 for part in walk(node)
-    ) and (node.op not in ("add", "sub"))
-
-
 def _adds_a_percentage(node: Node) -> bool:
     return node.op in ("add", "sub") and len({term.op == "percent" for term in node.args}) == 2
 
@@ -204,84 +196,8 @@ def _holds_in_binary(left: Node, right: Node) -> bool:
     return any(equal(a, b) for a, b in product((left, in_binary(left)), (right, in_binary(right))))
 
 
-def _false_rewriting(left: Node, right: Node) -> bool:
-    """Tells (x+1)² = x²+1 from an equation to solve: it drops brackets and keeps the leading term."""
-    names = symbols(left)
-    if (
-        not names
-        or names != symbols(right)
-        or _applies_function(left)
-        or _applies_function(right)
-        or equal(left, right)
-    ):
-        return False
-    if (
-        len(terms(left)) > 1
-        and len(terms(right)) == 1
-        and all(symbols(term) == names for term in terms(left))
-    ):
-        # 2x + 3x = 6x
-        ratios = {
-            round(abs(complex(value)), 9)
-            for value in samples(Node("over", (left, right)))
-            if isinstance(value, complex | Fraction)
-        }
-        return len(ratios) == 1 and not _has_brackets(left)
-    if left.op in ("mul", "dot", "over", "pow") and right.op == "pow" and len(names) == 1:
-        # x² · x³ = x⁶
-        of_powers = all(part.op not in ("add", "sub") for side in (left, right) for part in walk(side))
-        if of_powers and left.args[0].op == "pow" and (left.op == "pow" or symbols(left.args[1])):
-            return True
-    if _has_brackets(left) == _has_brackets(right):
-        return False
-    for name in names:
-        far: dict[str, Value] = {other: complex(1e7 if other == name else 1.3) for other in names}
-        a, b = value_of(left, far), value_of(right, far)
-        if a is None or b is None or not close(a, b, 1e-4):
-            return False
-    return not equal(left, right, 0.01) or not _has_rounded_input(right)
-
-
-def _has_brackets(node: Node) -> bool:
-    wraps = (part for part in walk(node) if part.op in ("mul", "dot", "pow", "neg"))
-    subtracted = (part.args[1] for part in walk(node) if part.op == "sub")
-    inner = [*(arg for part in wraps for arg in part.args), *subtracted]
-    return any(part.op in ("add", "sub") and symbols(part) for part in inner)
-
-
-def _applies_function(node: Node) -> bool:
-    """f(2) reads as f times 2, so nothing can be said of it."""
-    products = (part.args for part in walk(node) if part.op == "mul")
-    return any(a.op == "symbol" and (a.value in tuple("fghFGP") or literal(b)) for a, b in products)
-
-
 def _is_equation(text: str, chain: Chain) -> bool:
-    trees = [side.tree for side in chain if side.tree and not _applies_function(side.tree)]
+    trees = [side.tree for side in chain if side.tree and not applies_function(side.tree)]
     if len(chain) != 2 or len(trees) != 2 or not _is_whole(Place(text, chain[0].start, chain[1].end), *chain):
         return False
     return len(symbols(trees[0]) | symbols(trees[1])) == 1
-
-
-def _does_not_follow(text: str, earlier: Chain, later: Chain) -> bool:
-    """Whether the later equation is linear, and its root does not satisfy the one just before."""
-    before, after = (
-        Node("sub", tuple(side.tree for side in chain if side.tree)) for chain in (earlier, later)
-    )
-    between = text[earlier[-1].end : later[0].start]
-    solved = any(side.op == "symbol" for side in before.args) and any(
-        not symbols(side) for side in before.args
-    )
-    if symbols(before) != symbols(after) or solved or size(after) > size(before) + 4 or len(between) > 80:
-        return False
-    if _FRESH_START.search(between) or any(part.op in ("call", "percent") for part in walk(before)):
-        return False
-    (name,) = symbols(after)
-    at_0, at_1, at_3 = (real(value_of(after, {name: Fraction(x)})) for x in (0, 1, 3))
-    if at_0 is None or at_1 is None or at_0 == at_1 or at_3 != at_0 + 3 * (at_1 - at_0):
-        return False
-    root = at_0 / (at_0 - at_1)
-    # The root may have been rounded, so it is enough that the sign changes close by.
-    steps = [part.value.step for part in walk(after) if part.op == "number" and part.value.step < 1]
-    slack = max([abs(root) / 50, *steps]) if steps else Fraction(1, 10**9)
-    low, mid, high = (real(value_of(before, {name: root + shift})) for shift in (-slack, Fraction(0), slack))
-    return low is not None and high is not None and mid != 0 and low * high > 0
