@@ -2,12 +2,11 @@
 
 import codecs
 import io
-import os
 import re
-import tempfile
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import yaml
 from dotenv.parser import parse_stream
@@ -73,18 +72,21 @@ def read_dotenv() -> dict[str, str | None]:
     return {line.key: line.value for line in lines if line.key}
 
 
-def write_text(path: Path, text: str) -> None:
-    write_bytes(path, text.encode())
+def write_text(path: Path, text: str, *, private: bool = False) -> None:
+    write_bytes(path, text.encode(), private=private)
 
 
-def write_bytes(path: Path, data: bytes) -> None:
+def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
     """Replace the file in one step, so that a crash leaves the old content or the new."""
+    scratch = path.parent / f"{uuid4().hex}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, scratch = tempfile.mkstemp(dir=path.parent, suffix=".tmp")
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(data)
-        Path(scratch).replace(path)
+        scratch.touch(0o600 if private else 0o666, exist_ok=False)
+        try:
+            scratch.write_bytes(data)
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
     except OSError as error:
         raise SetupError(f"cannot write {path}: {error.strerror}") from None
 

@@ -61,8 +61,9 @@ class Service:
         if not counted and (spent := await self.over_limit(request, for_portal=for_portal)):
             return come_back_later(spent, request, assistant, sink)
         with self.monitor.watching(assistant.name) as record:
-            sink, full = record.timing(sink), not for_portal
-            turn = run_turn(request, assistant, self.shared, sink, resets=full, remembers=full, record=record)
+            turn = run_turn(
+                request, assistant, self.shared, record.timing(sink), record, plain_client=for_portal
+            )
             return record.answered(await turn)
 
     async def over_limit(

@@ -1,7 +1,7 @@
 """Markdown with mathematics: where formulas and code lie, and where text may safely be cut."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from groundling.text import one_line
@@ -43,6 +43,18 @@ def pieces(text: str) -> Iterator[tuple[str, int, int]]:
         position = span.end()
     if position < len(text):
         yield "prose", position, len(text)
+
+
+def prose(text: str) -> list[str]:
+    """The stretches that are neither mathematics nor code."""
+    return [text[start:end] for kind, start, end in pieces(text) if kind == "prose"]
+
+
+def in_prose(text: str, rewrite: Callable[[str], str]) -> str:
+    """The text with each stretch of prose rewritten."""
+    return "".join(
+        rewrite(text[start:end]) if kind == "prose" else text[start:end] for kind, start, end in pieces(text)
+    )
 
 
 def with_dollar_maths(text: str) -> str:

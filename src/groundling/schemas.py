@@ -13,6 +13,8 @@ from groundling.text import clip
 
 def schema_problem(schema: dict[str, Any]) -> str | None:
     """Why this is not a JSON Schema, if it is not."""
+    if not isinstance(schema.get("$schema", ""), str):
+        return "$schema: should be text"
     try:
         validator_for(schema, Draft202012Validator).check_schema(schema)
     except SchemaError as error:
@@ -29,6 +31,8 @@ def value_problem(value: Any, schema: dict[str, Any]) -> str | None:
         error = best_match(validator.iter_errors(value))
     except Unresolvable as unresolved:
         return f"the schema refers to '{unresolved.ref}', which it does not hold"
+    except RecursionError:
+        return "the schema refers to itself without end, or the value is nested too deep"
     return _worded(error) if error else None
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Callable
@@ -10,6 +11,8 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+
+FENCE = '<data name="'
 
 _INVISIBLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u2060\ufeff]")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -80,7 +83,7 @@ def longest_within(texts: list[str], room: int) -> int:
 
 def as_data(name: str, text: str) -> str:
     """Untrusted text, fenced for a prompt so that it cannot close its own fence."""
-    return f'<data name="{name}">\n{_DATA_TAG.sub("&lt;", text)}\n</data>'
+    return f'{FENCE}{name}">\n{_DATA_TAG.sub("&lt;", text)}\n</data>'
 
 
 def json_in(text: str) -> Any:
@@ -88,9 +91,14 @@ def json_in(text: str) -> Any:
     starts = [text.find("{"), *([text.find("[")] if text.lstrip("` \njson").startswith("[") else [])]
     text = _UNFIT_ESCAPE.sub(lambda found: found[1] or "", text[max(min(starts), 0) :])
     try:
-        return json.JSONDecoder(strict=False, parse_constant=str).raw_decode(text)[0]
+        return json.JSONDecoder(strict=False, parse_constant=str, parse_float=finite).raw_decode(text)[0]
     except (ValueError, RecursionError):
         return None
+
+
+def finite(number: str) -> float | str:
+    """For reading JSON. 1e999 stays text, since infinity could not be written back."""
+    return value if math.isfinite(value := float(number)) else number
 
 
 def digest(text: str) -> str:

@@ -173,3 +173,9 @@ def test_the_doctor_names_each_fault_of_search_once(docs, run, tmp_path):
     found = failures({"GROUNDLING_RERANKER_URL": NOWHERE})
     assert list(found) == ["documents", "reranker"]
     assert ("damaged" in found["documents"], "GROUNDLING_RERANKER_URL" in found["reranker"]) == (True, True)
+
+
+def test_a_terminal_that_cannot_show_a_name_still_lists_it(run, tmp_path):
+    (tmp_path / "notes.md").write_text("# Café\n\nIt opens at nine.")
+    run("docs", "add", "notes.md")
+    assert "Caf\\xe9" in run("docs", "search", "opens", env={"PYTHONIOENCODING": "ascii"}).stdout

@@ -224,3 +224,11 @@ def test_a_reply_may_repeat_a_number_from_an_earlier_reply_or_from_the_persona(c
     messages = [user("How many?"), assistant("There are 351."), user("And twice that?")]
     ask = with_only(chat, lending(Probe("look", "702")), scope="The desk is on 5550142.")
     assert content(ask({"messages": messages})) == reply
+
+
+def test_a_number_too_large_for_json_reaches_neither_the_tool_nor_the_trace_as_infinity(chat, model):
+    probe = Probe("look")
+    model.say(calls(("look", '{"size": 1e999}')), "Seen.")
+    response = with_only(chat, lending(probe))(plain())
+    assert probe.calls == [{"size": "1e999"}]
+    assert "Infinity" not in json.dumps(response)

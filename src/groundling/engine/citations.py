@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
-from groundling.markdown import pieces
+from groundling.markdown import in_prose, prose
 
 _ONE = r"(?:[\^#]|(?:source|doc(?:ument)?|passage|ref)s?[ :#]{0,2})?\d{1,3}"
 # The model has seen each passage's page, and may add it: [1, p. 4].
@@ -14,17 +15,23 @@ _MARKER = re.compile(
     rf"(?:{_PAGE})? ?(?:†[^\]】]{{0,40}})?[\]】］〕]{{1,2}}(?!\(\S*\))",
     re.IGNORECASE,
 )
+# In Markdown, a line like "[1]: https://…" makes every [1] a link to an address that the model made up.
+_LINK_DEFINITION = re.compile(
+    r"""^[ >]{0,8}\[\d{1,3}\]:[ \t]*\n?[ \t]*\S+(?:[ \t]+["'(].*)?[ \t]*$\n?""", re.MULTILINE
+)
 _RANGE = re.compile(r"(\d+)(?: ?[–-] ?(\d+))?")
 
 
 def cited_numbers(text: str) -> list[int]:
-    prose = (text[start:end] for kind, start, end in pieces(text) if kind == "prose")
-    return [number for piece in prose for marker in _MARKER.finditer(piece) for number in _numbers(marker)]
+    return [
+        number for piece in prose(text) for marker in _MARKER.finditer(piece) for number in _numbers(marker)
+    ]
 
 
 def with_plain_markers(text: str) -> str:
     """`[1, 2]`, `[1-2]` and `【1】【2】` all become `[1][2]`, which clients can read."""
-    return _rewritten(text, lambda marker: "".join(f"[{number}]" for number in _numbers(marker)))
+    text = _rewritten(text, lambda marker: "".join(f"[{number}]" for number in _numbers(marker)))
+    return in_prose(text, partial(_LINK_DEFINITION.sub, "")).rstrip() if "]:" in text else text
 
 
 def without_markers(text: str) -> str:
@@ -37,10 +44,7 @@ def with_inert_markers(text: str) -> str:
 
 
 def _rewritten(text: str, rewrite: Callable[[re.Match[str]], str]) -> str:
-    return "".join(
-        _MARKER.sub(rewrite, text[start:end]) if kind == "prose" else text[start:end]
-        for kind, start, end in pieces(text)
-    )
+    return in_prose(text, partial(_MARKER.sub, rewrite))
 
 
 def _numbers(marker: re.Match[str]) -> list[int]:

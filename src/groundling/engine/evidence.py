@@ -1,6 +1,6 @@
 """What a turn has found out: tools' observations, and sources under numbers that a reply can cite."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from groundling.engine.citations import cited_numbers, with_inert_markers
@@ -36,11 +36,9 @@ class Evidence:
 
     def cite(self, source: Source) -> int:
         """The `n` of this source's `[n]`. Numbering here keeps two skills from clashing."""
-        known = [replace(other, score=None) for other in self.sources]
-        if (unscored := replace(source, score=None)) in known:
-            return known.index(unscored) + 1
-        self.sources.append(source)
-        return len(self.sources)
+        if source not in self.sources:
+            self.sources.append(source)
+        return self.sources.index(source) + 1
 
     def enclosures(self, reply: str) -> dict[str, list[dict[str, Any]]]:
         """The `sources`, `charts` and `links` that go out with this reply, where there are any."""

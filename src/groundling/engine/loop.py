@@ -14,7 +14,7 @@ from groundling.errors import RequestError
 from groundling.logs import log
 from groundling.models.types import Choice, Completion, Round, ToolCall, ToolSpec
 from groundling.mued.request import cleaned
-from groundling.text import as_data, clip, longest_within, size
+from groundling.text import as_data, clip, finite, longest_within, size
 
 # Shares of the prompt's budget, at most: for describing the tools, and for all their results together.
 _SPECS_SHARE, _RESULTS_SHARE = 0.35, 0.3
@@ -22,6 +22,7 @@ _LONGEST_DESCRIPTION = 1_000
 _CALLS_AT_ONCE = 8
 # Kept for writing the answer: this many times the slowest model call so far, and this share of the deadline.
 _ANSWER_CALLS, _ANSWER_SHARE = 1.5, 0.15
+_read_json = json.JSONDecoder(strict=False, parse_constant=str, parse_float=finite).decode
 
 
 class Loop:
@@ -107,8 +108,8 @@ class Loop:
 def _parsed(arguments: str) -> object:
     """Some models encode the object twice."""
     try:
-        value = json.loads(arguments, strict=False, parse_constant=str)
-        return cleaned(json.loads(value, parse_constant=str) if isinstance(value, str) else value)
+        value = _read_json(arguments)
+        return cleaned(_read_json(value) if isinstance(value, str) else value)
     except (ValueError, RecursionError, RequestError):
         return None
 

@@ -60,7 +60,7 @@ class Slot:
             await self._cache.aput(self._key, value, turn.shared.settings.reply_cache_seconds)
 
 
-async def slot_for(turn: Turn, door: object, *, folds: bool) -> Slot | None:
+async def slot_for(turn: Turn, *, plain_client: bool, folds: bool) -> Slot | None:
     """None for a turn that is never cached. One that `folds` writes a summary."""
     if not turn.shared.settings.reply_cache_seconds or turn.carried.slices:
         return None
@@ -75,7 +75,7 @@ async def slot_for(turn: Turn, door: object, *, folds: bool) -> Slot | None:
         [model.endpoint for model in turn.models.all()],
         {**vars(assistant), "skills": [(skill.name, dict(options)) for skill, options in assistant.skills]},
         editions,
-        door,
+        plain_client,
         request.model_dump(exclude={"conversation_id": True, "user": {"user_id"}, "context": {"summary"}}),
         turn.carried.summary,
         turn.carried.mark,

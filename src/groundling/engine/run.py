@@ -30,27 +30,26 @@ async def run_turn(
     assistant: Assistant,
     shared: Shared,
     sink: Sink | None = None,
-    *,
-    resets: bool = True,
-    remembers: bool = True,
     record: TurnRecord | None = None,
+    *,
+    plain_client: bool = False,
 ) -> dict[str, Any]:
     """The muEd response. With a sink, the turn streams its events there, and ends with `done`.
 
-    A client that cannot take text back asks for no `resets`, and gets text only once all checks have passed.
-    For one that never `remembers` the summary, none is written.
+    A `plain_client` can neither take text back nor return a summary. It gets text only once all checks have
+    passed, and no summary is written for it.
     """
     turn = Turn(request, assistant, shared, sink, record)
     models = turn.models
     history = History.locate(request.messages, turn.carried.mark)
-    due = history.due(int(models.prompt_bytes * _HISTORY_SHARE))
-    slot = await slot_for(turn, (resets, remembers), folds=bool(due) and remembers)
+    due = () if plain_client else history.due(int(models.prompt_bytes * _HISTORY_SHARE))
+    slot = await slot_for(turn, plain_client=plain_client, folds=bool(due))
     if slot and (kept := await slot.read()):
         return _replay(*kept, sink)
-    work = Work(turn, history.for_prompt, Outlet(sink) if sink and resets else None)
+    work = Work(turn, history.for_prompt, Outlet(sink) if sink and not plain_client else None)
 
     # A task and not a node: the graph runs in lockstep, so a rewrite would wait for the summary.
-    remembering = asyncio.create_task(fold(turn, due)) if due and remembers else None
+    remembering = asyncio.create_task(fold(turn, due)) if due else None
     try:
         await GRAPH.ainvoke({"work": work})
         if postscript := paragraphs(*(turn.redact(skill.postscript()) for skill in turn.skills)):

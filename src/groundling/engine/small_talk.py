@@ -33,8 +33,7 @@ def small_talk(turn: Turn) -> str | None:
     kind = next((kind for kind in WORDING["small_talk"] if kind in kinds), None)
     if at < len(words) or not kind or any(skill.claim() == OPEN_PROCEDURE for skill in turn.skills):
         return None
-    language = turn.request.user.preference.language.strip().lower()
-    if language and not language.startswith("en") and turn.models.for_reply():
+    if turn.request.user.preference.is_not_english and turn.models.for_reply():
         return None
     scope = turn.assistant.scope or turn.assistant.description
     return one_line(WORDING["small_talk"][kind].format(scope=scope))

@@ -1,7 +1,7 @@
 """A tool: a name, a description, typed inputs, and a function that gives a result."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self, TypeVar
 
@@ -31,7 +31,8 @@ class Source:
     text: str
     page: int | None = None
     url: str | None = None
-    score: float | None = None
+    # Another search finds the same source with another score.
+    score: float | None = field(default=None, compare=False)
     section: str | None = None
     # Further fields for clients, such as a paper's authors and year.
     details: dict[str, Any] | None = None
@@ -119,5 +120,5 @@ def _plain(schema: dict[str, Any]) -> dict[str, Any]:
     if options:
         plain |= options[0] if len(options) == 1 else {"anyOf": options}
     if "properties" in plain:
-        plain["properties"] = {name: _plain(field) for name, field in plain["properties"].items()}
+        plain["properties"] = {name: _plain(inner) for name, inner in plain["properties"].items()}
     return plain

@@ -8,12 +8,10 @@ from groundling.engine.skill import Check
 from groundling.engine.turn import Turn, first_objection
 from groundling.engine.wording import WORDING
 from groundling.models.types import ModelFault
-from groundling.text import as_data, clip, fit, json_in, paragraphs
+from groundling.text import FENCE, as_data, clip, fit, json_in, paragraphs
 
 _OBJECTIONS = WORDING["objections"]
 _RECENT = 40
-# Small models copy the prompt's fenced data out whole.
-_FENCE = '<data name="'
 _GRADE = {
     "type": "object",
     "properties": {"supported": {"type": "boolean"}, "problem": {"type": "string"}},
@@ -46,7 +44,8 @@ async def judge(turn: Turn, draft: str, checks: dict[str, Check]) -> str | None:
         if objection:
             return objection
     started = time.monotonic()
-    if _FENCE in draft and _FENCE not in turn.message:
+    # Small models copy the prompt's fenced data out whole.
+    if FENCE in draft and FENCE not in turn.message:
         turn.note_verdict("echo", False, started)
         return str(_OBJECTIONS["echo"])
     if objection := await turn.owner.review(draft):

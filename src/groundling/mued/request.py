@@ -53,6 +53,10 @@ class Preference(_Wire):
     language: str = Field("", validation_alias=AliasChoices("language", "languagePreference"))
     conversational_style: str = ""
 
+    @property
+    def is_not_english(self) -> bool:
+        return self.language.strip().lower()[:2] not in ("", "en")
+
 
 class User(_Wire):
     user_id: str | None = None

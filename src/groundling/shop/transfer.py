@@ -65,7 +65,9 @@ def export_folder(shop: Shop, folder: Path) -> Report:
     if not any(contents.values()):
         raise SetupError(say("nothing_to_export"))
     for kind, records in contents.items():
-        write_text(folder / f"{kind}.json", json.dumps(records, indent=2, ensure_ascii=False) + "\n")
+        write_text(
+            folder / f"{kind}.json", json.dumps(records, indent=2, ensure_ascii=False) + "\n", private=True
+        )
     write_text(folder / _MANIFEST, json.dumps({"version": VERSION}) + "\n")
     return Report({kind: len(records) for kind, records in contents.items()}, [])
 

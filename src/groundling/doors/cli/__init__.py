@@ -1,5 +1,6 @@
 """The `groundling` command. Each command imports what it needs, so that `--help` is quick."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -76,6 +77,9 @@ app.add_typer(tools.app, name="tools")
 
 def main() -> None:
     """Any failure is one line on standard error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A terminal that cannot show an é is no reason to fail.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         sys.exit(app(standalone_mode=False))
     except GroundlingError as error:

@@ -49,7 +49,9 @@ class Conversation:
         return cls(stored["request"])
 
     def save(self, path: Path) -> None:
-        write_text(path, json.dumps({"version": SESSION_VERSION, "request": self.request}, indent=1))
+        write_text(
+            path, json.dumps({"version": SESSION_VERSION, "request": self.request}, indent=1), private=True
+        )
 
     @property
     def messages(self) -> list[Any]:
