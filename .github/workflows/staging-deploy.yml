@@ -24,6 +24,7 @@ jobs:
       - run: .venv/bin/groundling demo
       - name: Run every suite
         run: |
+          if [ -d image/assistants ]; then export GROUNDLING_ASSISTANTS="$PWD/image/assistants"; fi
           status=0
           for suite in tutor docs support; do
             .venv/bin/groundling simulate "$suite" --iterations 3 --failures --html "simulations/$suite.html" || status=1
