@@ -53,6 +53,12 @@ def cross_encoder():
     return {"GROUNDLING_RERANKER": fetched("cross-encoder/ms-marco-MiniLM-L6-v2")}
 
 
+@pytest.fixture(scope="session")
+def nli():
+    """The settings for the real entailment model."""
+    return {"GROUNDLING_ENTAILMENT": fetched("cross-encoder/nli-MiniLM2-L6-H768")}
+
+
 class Chat:
     """The service in this process, called like a function."""
 

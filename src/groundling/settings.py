@@ -115,6 +115,7 @@ class Settings(BaseModel):
     reranker_api_key: str | None = Field(None, repr=False)
     fusion: Literal["score", "rank"] = "score"
     relevance: float = Field(0.46, ge=0, le=1)
+    entailment: str | None = None
 
     mcp_servers: Addresses = ()
     currency_url: Address = "https://api.frankfurter.dev"
@@ -195,6 +196,8 @@ class Settings(BaseModel):
 
     def allows_assistant(self, name: str) -> bool:
         """On Lambda a request cannot leave the default assistant unless the operator says so."""
+        if name == self.assistant.lower():
+            return True
         if self.allow_assistants is None:
             return not self.on_lambda
         return bool({"*", name} & {allowed.lower() for allowed in self.allow_assistants})

@@ -9,6 +9,7 @@ import pytest
 
 from groundling.models import encoder
 from groundling.models.embeddings import ModelUnavailable, embedder
+from groundling.models.entailment import entailment
 from groundling.models.reranking import reranker
 from groundling.settings import Settings
 from tests.support.hub import fetched
@@ -178,3 +179,19 @@ def test_a_model_of_the_other_kind_is_refused(minilm, cross_encoder):
         named(cross_encoder["GROUNDLING_RERANKER"]).embed(["a"])
     with pytest.raises(ModelUnavailable, match=r"not a cross-encoder.*GROUNDLING_RERANKER"):
         load({"GROUNDLING_RERANKER": minilm["GROUNDLING_EMBEDDING_MODEL"]}, reranker).scores("a", ["b"])
+
+
+def test_roberta_in_numpy_agrees_with_transformers(nli):
+    pairs = [
+        ("The exam lasts two hours.", "The exam takes two hours."),
+        ("You need no appointment.", "You need an appointment."),
+        ("Office hours are on Tuesdays from 14:00 to 16:00, in room 3.12.", "The room is large."),
+    ]
+    by_transformers = [[0.99338, 0.00122], [0.00066, 0.99789], [0.00471, 0.00142]]
+    np.testing.assert_allclose(load(nli, entailment).infer(pairs), by_transformers, atol=1e-5)
+
+
+def test_a_reranker_is_no_entailment_model(cross_encoder):
+    model = load({"GROUNDLING_ENTAILMENT": cross_encoder["GROUNDLING_RERANKER"]}, entailment)
+    with pytest.raises(ModelUnavailable, match=r"labels are not entailment.*GROUNDLING_ENTAILMENT"):
+        model.infer([("a", "b")])

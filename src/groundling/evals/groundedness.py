@@ -7,7 +7,10 @@ from pydantic import BaseModel, BeforeValidator
 
 from groundling.evals.records import read_cases
 from groundling.evals.report import Measure
-from groundling.skills.knowledge.groundedness import LIKELY, clearly_strays, straying
+from groundling.models.entailment import entailment
+from groundling.settings import Settings
+from groundling.skills.knowledge.groundedness import LIKELY, are_english, clearly_strays, straying
+from groundling.skills.knowledge.meaning import meaning
 
 
 class _Case(BaseModel):
@@ -21,13 +24,17 @@ class _Case(BaseModel):
 
 
 def evaluate_groundedness(path: Path) -> list[Measure]:
+    model = entailment(Settings.load())
     passed, caught = Measure("attributable: passed", True), Measure("unattributable: caught", True)
     needless = Measure("cautious: attributable, sent back", False, 0.03)
     needed = Measure("cautious: unattributable, sent back", True)
     for case in read_cases(path, _Case):
         message = case.message or ""
-        score = straying(case.response, [case.knowledge])
-        sent_back = clearly_strays(case.response, [case.knowledge], message)
+        passages = [case.knowledge]
+        meant = meaning(case.response, passages, model) if model and are_english(passages) else None
+        support, contradicts = meant or (None, False)
+        score = straying(case.response, passages, support)
+        sent_back = contradicts or clearly_strays(case.response, passages, message, support)
         shown = f"passage: {case.knowledge}\nmessage: {message}\nreply ({score:.2f}): {case.response}"
         if case.begin_label == "fully attributable":
             passed.add(shown, score <= LIKELY)

@@ -1,38 +1,41 @@
-"""BERT's forward pass in numpy, for a model that is published as safetensors with no ONNX."""
+"""BERT's and RoBERTa's forward pass in numpy, for a model that is published as safetensors with no ONNX."""
 
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from groundling.models.availability import ModelUnavailable
+from groundling.models.encoder import Floats, Inputs
 
-Floats = NDArray[np.float32]
-
-_KIND = {"model_type": "bert", "hidden_act": "gelu", "position_embedding_type": "absolute"}
+_KIND = {"hidden_act": "gelu", "position_embedding_type": "absolute"}
+# RoBERTa's classifier has BERT's two layers, under other names.
+_RENAMED = {"classifier.dense.": "pooler.dense.", "classifier.out_proj.": "classifier."}
 
 
 class Bert:
     def __init__(self, weights: Path, config: dict[str, Any]) -> None:
-        if any(config.get(key, value) != value for key, value in _KIND.items()):
-            raise ModelUnavailable("only BERT models load from safetensors; use an ONNX export of this one")
+        family = config.get("model_type", "bert")
+        if family not in ("bert", "roberta") or any(config.get(key, v) != v for key, v in _KIND.items()):
+            raise ModelUnavailable("only BERT and RoBERTa load from safetensors; use its ONNX export")
         self._weights: dict[str, Floats] = {
-            name.removeprefix("bert."): tensor.astype(np.float32, copy=False)
+            _own_name(name.removeprefix(f"{family}.")): tensor.astype(np.float32, copy=False)
             for name, tensor in load_file(weights).items()
         }
+        # RoBERTa counts positions from just past its padding token's number.
+        self._first_position: int = config["pad_token_id"] + 1 if family == "roberta" else 0
         self._layers: int = config["num_hidden_layers"]
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config.get("layer_norm_eps", 1e-12)
 
-    def __call__(self, inputs: dict[str, NDArray[np.int64]]) -> Floats:
+    def __call__(self, inputs: Inputs) -> Floats:
         """A vector for each token, or the logits of each text if the model has a classifier."""
         ids = inputs["input_ids"]
         state = self._normalize(
             "embeddings",
             self._weights["embeddings.word_embeddings.weight"][ids]
-            + self._weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
+            + self._weights["embeddings.position_embeddings.weight"][self._first_position :][: ids.shape[1]]
             + self._weights["embeddings.token_type_embeddings.weight"][inputs["token_type_ids"]],
         )
         padding = np.where(inputs["attention_mask"], 0, -np.inf).astype(np.float32)[:, None, None, :]
@@ -77,6 +80,12 @@ class Bert:
         values *= self._weights[f"{name}.LayerNorm.weight"]
         values += self._weights[f"{name}.LayerNorm.bias"]
         return values
+
+
+def _own_name(name: str) -> str:
+    for theirs, ours in _RENAMED.items():
+        name = name.replace(theirs, ours)
+    return name
 
 
 def _gelu(x: Floats) -> Floats:

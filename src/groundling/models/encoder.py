@@ -93,6 +93,14 @@ def _shared_encoder(folder: Path, max_tokens: int) -> Encoder:
     return _loaded.get(key) or _loaded.setdefault(key, Encoder(folder, max_tokens))
 
 
+def switched(value: str | None, default: str) -> str | None:
+    """The model that a setting asks for. It may name one, or only switch the default on or off."""
+    word = (value or "off").lower()
+    if word in ("none", "off", "false", "0"):
+        return None
+    return default if word in ("local", "on", "true", "1") else value
+
+
 class LocalModel:
     """A model that a setting names, loaded on first use."""
 
@@ -104,6 +112,10 @@ class LocalModel:
         self._loading: threading.Thread | None = None
         self._loading_lock = threading.Lock()
         self._patient_until = 0.0
+
+    @property
+    def name(self) -> str:
+        return self._model
 
     def wait(self, seconds: float) -> None:
         """Load in the background, and raise `ModelUnavailable` once that has taken so long."""

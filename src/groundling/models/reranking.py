@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from groundling.models.availability import ModelUnavailable
-from groundling.models.encoder import Encoder, Floats, LocalModel
+from groundling.models.encoder import Encoder, Floats, LocalModel, switched
 from groundling.models.remote import Refused, Remote, in_order
 from groundling.settings import Settings
 
@@ -34,22 +34,14 @@ class Reranker(Protocol):
 
 
 def reranker(settings: Settings, max_tokens: int = MAX_TOKENS) -> Reranker | None:
-    model = settings.reranker
-    word = (model or "").lower()
-    if word in ("none", "off", "false", "0"):
-        return None
-    if word in ("local", "on", "true", "1"):
-        model = None
-    if settings.reranker_url:
-        return RemoteReranker(model, settings.reranker_url, settings.reranker_api_key)
-    return LocalReranker(model or DEFAULT_MODEL, _SETTING, settings, max_tokens) if word else None
+    model = switched(settings.reranker, DEFAULT_MODEL)
+    if settings.reranker_url and (model or not settings.reranker):
+        named = model if model == settings.reranker else None
+        return RemoteReranker(named, settings.reranker_url, settings.reranker_api_key)
+    return LocalReranker(model, _SETTING, settings, max_tokens) if model else None
 
 
 class LocalReranker(LocalModel):
-    @property
-    def name(self) -> str:
-        return self._model
-
     def check(self, encoder: Encoder) -> None:
         _, output, _ = next(encoder.outputs([("a", "b")]))
         if output.shape != (1, 1):

@@ -5,6 +5,7 @@ from contextlib import closing
 
 from groundling.errors import SetupError
 from groundling.models.embeddings import embedder
+from groundling.models.entailment import entailment
 from groundling.models.reranking import reranker
 from groundling.search.query import WORDING
 from groundling.settings import Settings
@@ -26,7 +27,7 @@ def checks(settings: Settings) -> dict[str, Callable[[], str]]:
         "documents": documents,
         "embeddings": lambda: _embeddings(settings, status),
         "reranker": lambda: _reranker(settings),
-    }
+    } | ({"entailment": lambda: _entailment(settings)} if settings.entailment else {})
 
 
 def _embeddings(settings: Settings, status: Status) -> str:
@@ -48,4 +49,12 @@ def _reranker(settings: Settings) -> str:
         return str(WORDING["reranker_off"])
     with closing(model):
         model.scores("check", ["check"])
+        return model.name
+
+
+def _entailment(settings: Settings) -> str:
+    if not (model := entailment(settings)):
+        return "off"
+    with closing(model):
+        model.infer([("check", "check")])
         return model.name

@@ -77,3 +77,45 @@ def test_a_straying_draft_is_rewritten_once_and_the_rewrite_goes_out(chat, model
 def test_a_paraphrase_a_part_decline_and_another_language_cost_no_rewrite(chat, model, reply, more):
     model.say(reply)
     assert (content(ask(chat, **more)), len(model.replies)) == (reply, 1)
+
+
+def verdicts(response, check):
+    return [step["passed"] for step in steps(response, "check") if step["check"] == check]
+
+
+def test_a_contradiction_in_the_passages_own_words_never_goes_out(start, model, nli):
+    chat = start(model.env, **nli)
+    demo.load(chat.service.settings, if_empty=False)
+    question = plain("May I bring a calculator to the exam?", **DOCS)
+    false = "The exam lasts two hours [1]. You may not bring a calculator [1]."
+    paraphrase = "A calculator is allowed, if it cannot be programmed [1]."
+
+    model.say(false, paraphrase)
+    response = chat(question)
+    assert (content(response), verdicts(response, "meaning")) == (paraphrase, [False, True])
+    assert "contradicted the passages" in model.replies[1].system
+
+    model.say(false, false)
+    response = chat(plain("Can I bring a calculator?", **DOCS))
+    assert response["metadata"]["mode"] == "fallback"
+    assert "You may bring a calculator" in content(response)
+
+
+def test_an_entailment_model_that_cannot_load_costs_no_reply_and_is_reported(start, model, run):
+    setting = {"GROUNDLING_ENTAILMENT": "no such folder"}
+    chat = start(model.env, **setting)
+    model.say(HONEST)
+    response = ask(chat)
+    assert (content(response), verdicts(response, "meaning")) == (HONEST, [None])
+    assert "GROUNDLING_ENTAILMENT" in chat.health()["statusMessage"]
+    assert "GROUNDLING_ENTAILMENT" in run("doctor", env=setting).stdout
+
+
+def test_support_moves_the_score_either_way():
+    assert straying(HONEST, [PASSAGE], 1) < straying(HONEST, [PASSAGE]) < straying(HONEST, [PASSAGE], 0)
+
+
+@pytest.mark.parametrize("definition", ["[1]: https://example.org/made-up", '> [1]:\n  notes.md "Notes"'])
+def test_a_draft_cannot_turn_its_citations_into_links(chat, model, definition):
+    model.say(f"{HONEST}\n\n{definition}")
+    assert content(ask(chat)) == HONEST

@@ -54,9 +54,13 @@ def _collections(folder: Path) -> list[tuple[str, Path]]:
 
 def _fetch_models(settings: "Settings") -> None:
     from groundling.models.embeddings import embedder
+    from groundling.models.encoder import LocalModel
+    from groundling.models.entailment import entailment
     from groundling.models.reranking import reranker
 
-    for model in (embedder(settings), reranker(settings)):
+    for model in (embedder(settings), reranker(settings), entailment(settings)):
+        if isinstance(model, LocalModel):
+            _ = model.encoder
         if model:
             print(f"Model: {model.name}")
 

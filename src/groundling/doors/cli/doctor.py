@@ -121,9 +121,15 @@ def _stores(settings: "Settings") -> Iterator[Finding]:
 def _search(settings: "Settings") -> Iterator[Finding]:
     from groundling.stores.places import may_have_documents
 
-    chosen = settings.embedding_model or settings.embedding_url or settings.reranker or settings.reranker_url
+    chosen = (
+        settings.embedding_model,
+        settings.embedding_url,
+        settings.reranker,
+        settings.reranker_url,
+        settings.entailment,
+    )
     # So that nobody downloads a model that they have no use for.
-    if not (may_have_documents(settings) or chosen):
+    if not (may_have_documents(settings) or any(chosen)):
         yield Finding("note", "documents", "there are none yet: groundling docs add PATH")
         return
     from groundling.search.checkup import checks

@@ -98,7 +98,7 @@ class _Talk:
         if assistant:
             # A request gets the default for an unknown name, but someone who types one wants to know.
             name = self._service.catalogue.get(assistant.lower()).name
-            if name != self._service.default.name and not self._service.settings.allows_assistant(name):
+            if not self._service.settings.allows_assistant(name):
                 raise SetupError(f"GROUNDLING_ALLOW_ASSISTANTS does not list '{name}'")
             self._conversation.set("configuration", "type", to=name)
         if user:

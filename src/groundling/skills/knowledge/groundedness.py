@@ -1,4 +1,4 @@
-"""How far a reply strays from its passages, judged by its words alone. It cannot see what they mean."""
+"""How far a reply strays from its passages, judged by its words."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from statistics import mean
 
 from groundling.engine.citations import without_markers
-from groundling.markdown import pieces, sentences
+from groundling.markdown import prose, sentences
 from groundling.search.query import WORDING
 from groundling.search.terms import stem
 
@@ -16,6 +16,8 @@ LIKELY, CAUTIOUS = 0.3, 0.65
 # So many new subject words, in a sentence of ordinary length, make it wholly the writer's own.
 _A_NEW_CLAIM, _A_SENTENCE = 8, 20
 _PERSONAL_WEIGHT = 0.25
+# Where an entailment model has read the reply: the support that changes nothing, and how much it counts.
+_EVEN_SUPPORT, _SUPPORT_WEIGHT = 0.6, 0.2
 _PERSONAL = frozenset({"i", "me", "my", "mine", "myself"})
 _FUNCTION_WORDS = frozenset(re.findall(r"\w+", WORDING["stop_words"]))
 _FEWEST_WORDS = 6
@@ -28,8 +30,8 @@ _NO_CLAIM = re.compile(
 )
 
 
-def straying(reply: str, passages: Sequence[str]) -> float:
-    """0 for a reply made of the passages' words, and 1 or more for one that has nothing from them."""
+def straying(reply: str, passages: Sequence[str], support: float | None = None) -> float:
+    """About 0 for a reply made of the passages' words, and 1 or more for one that has nothing from them."""
     said = _sentences(reply)
     if not said:
         return 0
@@ -41,19 +43,26 @@ def straying(reply: str, passages: Sequence[str]) -> float:
     # A rate, so that length alone does not count against a reply.
     new_claims = min(subjects / max(length / _A_SENTENCE, 1) / _A_NEW_CLAIM, 1)
     personal = mean(not _PERSONAL.isdisjoint(words) for words in new)
-    return (new_share + new_claims) / 2 + _PERSONAL_WEIGHT * personal
+    doubt = 0 if support is None else _EVEN_SUPPORT - support
+    return (new_share + new_claims) / 2 + _PERSONAL_WEIGHT * personal + _SUPPORT_WEIGHT * doubt
 
 
-def clearly_strays(reply: str, passages: Sequence[str], question: str = "") -> bool:
+def clearly_strays(
+    reply: str, passages: Sequence[str], question: str = "", support: float | None = None
+) -> bool:
     """Words say too little of a very short reply, and nothing of a translation."""
     said = [word for sentence in _sentences(reply) for word in sentence]
-    read = [words for passage in passages if len(words := _words(_prose(passage))) >= _FEWEST_WORDS]
     return (
         len(said) >= _FEWEST_WORDS
         and _function_share(said) >= _ENGLISH_REPLY
-        and min(map(_function_share, read), default=0) >= _ENGLISH_PASSAGE
-        and straying(reply, [*passages, question]) > CAUTIOUS
+        and are_english(passages)
+        and straying(reply, [*passages, question], support) > CAUTIOUS
     )
+
+
+def are_english(passages: Sequence[str]) -> bool:
+    read = [words for passage in passages if len(words := _words(_prose(passage))) >= _FEWEST_WORDS]
+    return min(map(_function_share, read), default=0) >= _ENGLISH_PASSAGE
 
 
 def _sentences(reply: str) -> list[list[str]]:
@@ -61,8 +70,7 @@ def _sentences(reply: str) -> list[list[str]]:
 
 
 def _prose(text: str) -> str:
-    prose = " ".join(text[start:end] for kind, start, end in pieces(text) if kind == "prose")
-    return _NO_CLAIM.sub(" ", prose)
+    return _NO_CLAIM.sub(" ", " ".join(prose(text)))
 
 
 def _words(text: str) -> list[str]:

@@ -13,7 +13,7 @@ from groundling.engine.tool import Result, Source, Tool, Unavailable
 from groundling.engine.turn import Turn
 from groundling.errors import GroundlingError
 from groundling.logs import log
-from groundling.markdown import pieces
+from groundling.markdown import prose
 from groundling.search.copies import without_copies
 from groundling.search.library import Library
 from groundling.search.terms import terms
@@ -158,7 +158,7 @@ class Inquiry:
 
 def _prose(text: str) -> str:
     """An exercise's own formulas are in nobody's notes, and would drown its words."""
-    return one_line(" ".join(text[start:end] for kind, start, end in pieces(text) if kind == "prose"))
+    return one_line(" ".join(prose(text)))
 
 
 async def edition(shared: Shared) -> str:

@@ -9,8 +9,9 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from groundling.engine.skill import Strict
 from groundling.errors import not_installed
 from groundling.text import one_line
+from groundling.validators import as_list
 
-Names = Annotated[list[str], BeforeValidator(lambda names: names if isinstance(names, list) else [names])]
+Names = Annotated[list[str], BeforeValidator(as_list)]
 _NAMING_KEYS = ("code", "moduleCode", "id", "moduleId", "setId", "title", "name")
 
 

@@ -4,10 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from groundling.engine.citations import with_inert_markers
 from groundling.engine.tool import Source
-from groundling.markdown import pieces, sentences
+from groundling.markdown import in_prose, sentences
 from groundling.search.terms import terms
 from groundling.text import clip
 
@@ -21,7 +22,7 @@ _WRAP = re.compile(r"(?<=[^\s|]) ?\n(?![\s|>#]|[-*•+] |\d{1,2}[.)] |\Z)")
 def best_quotes(query: str, sources: Sequence[Source]) -> list[tuple[Source, str]]:
     """In the order of the search, whose first hit is always quoted."""
     wanted = terms(query)
-    split = [sentences(_unwrapped(source.text)) for source in sources]
+    split = [sentences(unwrapped(source.text)) for source in sources]
     counts = Counter(term for some in split for sentence in some for term in terms(sentence) & wanted)
 
     def fit(text: str) -> float:
@@ -43,11 +44,8 @@ def best_quotes(query: str, sources: Sequence[Source]) -> list[tuple[Source, str
     return list(kept.values())[:_QUOTES]
 
 
-def _unwrapped(text: str) -> str:
-    return "".join(
-        _WRAP.sub(" ", text[start:end]) if kind == "prose" else text[start:end]
-        for kind, start, end in pieces(text)
-    )
+def unwrapped(text: str) -> str:
+    return in_prose(text, partial(_WRAP.sub, " "))
 
 
 def _from(some: list[str], start: int) -> str:

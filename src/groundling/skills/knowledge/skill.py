@@ -1,29 +1,20 @@
 """Documents as a skill. Where there are none, it costs a look at one file and imports nothing."""
 
-import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from groundling.engine.citations import cited_numbers
 from groundling.engine.shared import Shared
 from groundling.engine.skill import Section, Skill
 from groundling.engine.tool import Tool
 from groundling.errors import not_installed
-from groundling.markdown import sentences
 from groundling.skills.knowledge.options import KnowledgeOptions, search_is_installed
 from groundling.skills.knowledge.wording import WORDING
 from groundling.stores.places import may_have_documents
-from groundling.text import as_data, clip, fit, paragraphs
+from groundling.text import as_data, fit, paragraphs
 
 if TYPE_CHECKING:
     from groundling.skills.knowledge.inquiry import Inquiry
 
-# A reply that only says that the documents lack the answer has nothing to cite.
-_DECLINES = re.compile(
-    r"[^.!?\d]{0,60}\b(?:(?:documents?|passages?|notes|sources?)\b[^.!?\d]{0,30}(?:\bnot|n['’]t|\bnothing)"
-    r"|I (?:do|can|could) ?n?[o'’]t (?:know|find))\b[^.!?,;]{0,120}[.!\"]*",
-    re.IGNORECASE,
-)
 # From this claim on, a rival would have had the message whatever the documents hold.
 _SURE_CLAIM = 0.5
 
@@ -39,9 +30,11 @@ class Knowledge(Skill):
     @classmethod
     def warm_up(cls, shared: Shared, options: KnowledgeOptions) -> None:
         if _can_search(shared):
-            from groundling.skills.knowledge.inquiry import warm_up
+            from groundling.skills.knowledge import inquiry, review
 
-            warm_up(shared)
+            inquiry.warm_up(shared)
+            if options.strict:
+                review.warm_up(shared)
 
     @classmethod
     def problems(cls, shared: Shared, options: KnowledgeOptions) -> list[str]:
@@ -104,16 +97,11 @@ class Knowledge(Skill):
         return self.options.strict
 
     async def review(self, reply: str) -> str | None:
-        if not self.options.strict or self.turn.evidence.observations or _DECLINES.fullmatch(reply):
+        if not self.options.strict or self.turn.evidence.observations:
             return None
-        if not cited_numbers(reply):
-            return str(WORDING["uncited"].format(**WORDING))
-        if self._strays(reply):
-            self.turn.note_verdict("groundedness", False)
-            # An honest paraphrase may look the same, so this asks for a rewrite and never refuses one.
-            if not self.turn.withheld:
-                return str(WORDING["strays"].format(**WORDING))
-        return None
+        from groundling.skills.knowledge.review import review
+
+        return await review(self.turn, reply)
 
     async def fallback(self) -> str | None:
         if not self._inquiry or self.turn.evidence.observations:
@@ -136,15 +124,6 @@ class Knowledge(Skill):
     @property
     def _answers(self) -> bool:
         return self.options.strict and self.turn.owner is self
-
-    def _strays(self, reply: str) -> bool:
-        from groundling.skills.knowledge.groundedness import clearly_strays
-
-        language = self.turn.request.user.preference.language.strip().lower()
-        if language and not language.startswith("en"):
-            return False
-        claims = "".join(one for one in sentences(reply) if not _DECLINES.fullmatch(one.strip()))
-        return clearly_strays(claims, self.turn.evidence.texts(), clip(self.turn.message, 1_000))
 
     def _number_sources(self) -> None:
         for source in self._inquiry.sources if self._inquiry else ():

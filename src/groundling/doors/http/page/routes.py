@@ -80,7 +80,7 @@ def _setup(service: Service) -> dict[str, Any]:
     settings, assistants = service.settings, []
     names = sorted(service.catalogue.names, key=lambda name: _ORDER.index(name) if name in _ORDER else -1)
     for name in dict.fromkeys([service.default.name, *names]):
-        if name == service.default.name or settings.allows_assistant(name):
+        if settings.allows_assistant(name):
             # Health names a broken file.
             with suppress(GroundlingError):
                 one = service.catalogue.get(name)
