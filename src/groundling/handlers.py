@@ -6,6 +6,7 @@ from typing import Any
 from groundling import __version__
 from groundling.assistants.catalogue import Catalogue
 from groundling.engine.events import Sink
+from groundling.engine.graph import graph
 from groundling.engine.rate_limits import Quota, come_back_later, over_limit
 from groundling.engine.run import run_turn
 from groundling.engine.shared import Shared
@@ -41,7 +42,7 @@ class Service:
     def warm_up(self) -> None:
         """Import and build what the default assistant's first turn needs. No call is made."""
         for model in self.models.all():
-            _ = model.client
+            _ = model.client, graph()
         for skill, options in self.default.skills:
             skill.warm_up(self.shared, options)
 

@@ -32,6 +32,8 @@ def start_service(log_level: str = "INFO") -> "Service":
         return started
     finally:
         gc.freeze()
+        # A turn holds a few thousand young objects, which frequent collections would walk for nothing.
+        gc.set_threshold(20_000)
         gc.enable()
 
 

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 
 import anyio
-from langchain_core.runnables import RunnableLambda
 
 from groundling.engine.skill import Skill, Strict
 from groundling.errors import GroundlingError
@@ -35,7 +34,10 @@ def _prepare(service: Service, also: list[str], step: Callable[[type[Skill], Str
     """Takes the step for each skill of the assistants that a request can reach, the default first."""
     # Both import much of themselves on first use.
     anyio.run(anyio.sleep, 0)
-    RunnableLambda(str).invoke("")
+    if service.models.all():
+        from langchain_core.runnables import RunnableLambda
+
+        RunnableLambda(str).invoke("")
     allowed = filter(service.settings.allows_assistant, service.catalogue.names)
     for name in dict.fromkeys([service.default.name, *allowed, *also]):
         try:

@@ -1,18 +1,20 @@
-"""The way from a message to a reply that may go out, as one graph.
+"""The way from a message to a reply that may go out.
 
-screen ─┬─ shortcut ───────────────────────────────┐
-        ├─ draft ⇄ tools ─ check ─ (draft again) ──┼─ reply
-        └────┴───────────────┴─ fallback ──────────┘
+screen ─┬─ shortcut ──────────────────────────────────┐
+        ├─ draft ⇄ tools, then check ─ (draft again) ─┼─ reply
+        └────┴─ fallback ─────────────────────────────┘
+
+From `draft` on, it is one graph. A turn that needs no model is spared that, and its slow import.
 """
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from functools import cache, partial
+from typing import Any, Literal, TypedDict
 
-from langgraph.graph import END, START, StateGraph
-from langgraph.types import Command
+from langgraph.constants import END, START
 
 from groundling.engine.loop import Loop
 from groundling.engine.outlet import Outlet
@@ -35,14 +37,13 @@ _FALLBACK_SECONDS = 0.35
 
 @dataclass
 class Work:
-    """A reply in the making. The nodes change it in place, and return where to go next."""
+    """A reply in the making. The steps change it in place, and return where to go next."""
 
     turn: Turn
     messages: Sequence[Message]
     outlet: Outlet | None
     loop: Loop = field(init=False)
     prompt: list[ChatMessage] = field(init=False)
-    checks: dict[str, Check] = field(init=False)
     drafted: Completion = field(init=False)
     objection: str | None = None
     text: str = ""
@@ -52,6 +53,17 @@ class Work:
     def take_back(self) -> None:
         if self.outlet:
             self.outlet.show("")
+
+
+Step = Callable[[Work], Awaitable[str]]
+
+
+async def make_reply(work: Work) -> None:
+    match await _in_time(screen, work):
+        case "draft":
+            await graph().ainvoke({"work": work})
+        case "fallback":
+            await fallback(work)
 
 
 async def screen(work: Work) -> str:
@@ -82,12 +94,12 @@ async def screen(work: Work) -> str:
 async def draft(work: Work) -> str:
     turn, loop, asked = work.turn, work.loop, work.turn.request.configuration.llm
     turn.tell("status", "Rewriting the reply" if work.objection else "Writing a reply")
-    work.checks = running_checks(turn)
+    checks = running_checks(turn)
     call = Call(
         with_notes(work.prompt, turn, work.objection, tools_ended=loop.choice == "none"),
         temperature=turn.assistant.temperature if asked.temperature is None else asked.temperature,
         max_tokens=asked.max_tokens or turn.assistant.max_tokens,
-        listener=work.outlet.listener(work.checks.values(), turn.tidy) if work.outlet else None,
+        listener=work.outlet.listener(checks.values(), turn.tidy) if work.outlet else None,
         hurried=turn.hurried,
         tools=loop.specs,
         choice=loop.choice,
@@ -101,7 +113,7 @@ async def draft(work: Work) -> str:
         return "tools"
     if not work.drafted.text:
         raise Refused
-    return "check"
+    return await check(work, checks)
 
 
 async def tools(work: Work) -> str:
@@ -111,9 +123,9 @@ async def tools(work: Work) -> str:
     return "draft"
 
 
-async def check(work: Work) -> str:
+async def check(work: Work, checks: dict[str, Check]) -> str:
     turn, text = work.turn, work.turn.tidy(work.drafted.text)
-    objection = await judge(turn, text, work.checks)
+    objection = await judge(turn, text, checks)
     if not objection:
         # Only now, since the reasoning behind a stopped draft tends to hold that draft.
         turn.note_reasoning(work.drafted.reasoning)
@@ -139,40 +151,44 @@ async def fallback(work: Work) -> str:
     return END
 
 
+async def _in_time(step: Step, work: Work) -> str:
+    """Hold a step to the turn's deadline. One that overruns or fails leads to the fallback."""
+    try:
+        # Just past the models' own deadline, so that a hanging model is recorded as such.
+        async with asyncio.timeout(work.turn.deadline + 0.05 - time.monotonic()):
+            return await step(work)
+    except Refused:
+        work.turn.record.withheld, work.trouble = True, "refused"
+    except ContentFiltered:
+        work.trouble = "filtered"
+    except (ModelFault, TimeoutError):
+        pass
+    except Exception as error:
+        log_crash(step.__name__, error)
+    return "fallback"
+
+
 class _State(TypedDict):
     work: Work
 
 
-def _node(step: Callable[[Work], Awaitable[str]]) -> Callable[[_State], Awaitable[Command[str]]]:
-    """Hold a step to the turn's deadline. One that overruns or fails leads to the fallback."""
+@cache
+def graph() -> Any:
+    from langgraph.graph import StateGraph
+    from langgraph.types import Command
 
-    async def node(state: _State) -> Command[str]:
-        work = state["work"]
-        # Just past the models' own deadline, so that a hanging model is recorded as such.
-        limit = work.turn.deadline + 0.05 - time.monotonic()
-        try:
-            async with asyncio.timeout(None if step is fallback else limit):
-                return Command(goto=await step(work))
-        except Refused:
-            work.turn.record.withheld, work.trouble = True, "refused"
-        except ContentFiltered:
-            work.trouble = "filtered"
-        except (ModelFault, TimeoutError):
-            pass
-        except Exception as error:
-            log_crash(step.__name__, error)
-        return Command(goto="fallback")
+    def node(step: Step) -> Any:
+        async def run(state: _State) -> Any:
+            return Command(goto=await step(state["work"]))
 
-    return node
+        return run
 
-
-_builder = StateGraph(_State)
-for _step, _next in {
-    screen: ("draft", "fallback", END),
-    draft: ("tools", "check", "fallback"),
-    tools: ("draft", "fallback"),
-    check: ("draft", "fallback", END),
-    fallback: (END,),
-}.items():
-    _builder.add_node(_step.__name__, _node(_step), destinations=_next)  # type: ignore[call-overload]
-GRAPH = _builder.add_edge(START, "screen").compile().with_config(recursion_limit=2 * MOST_STEPS + 10)
+    return (
+        StateGraph(_State)
+        .add_edge(START, "draft")
+        .add_node("draft", node(partial(_in_time, draft)), destinations=("tools", "draft", "fallback", END))
+        .add_node("tools", node(partial(_in_time, tools)), destinations=("draft", "fallback"))
+        .add_node("fallback", node(fallback), destinations=(END,))
+        .compile()
+        .with_config(recursion_limit=2 * MOST_STEPS + 10)
+    )

@@ -7,7 +7,7 @@ from typing import Any
 from groundling.engine.carried import write_carried
 from groundling.engine.events import Event, Sink
 from groundling.engine.folding import History
-from groundling.engine.graph import GRAPH, Work
+from groundling.engine.graph import Work, make_reply
 from groundling.engine.memory import Memory, fold, recall
 from groundling.engine.outlet import Outlet
 from groundling.engine.record import TurnRecord
@@ -51,7 +51,7 @@ async def run_turn(
     # A task and not a node: the graph runs in lockstep, so a rewrite would wait for the summary.
     remembering = asyncio.create_task(fold(turn, due)) if due else None
     try:
-        await GRAPH.ainvoke({"work": work})
+        await make_reply(work)
         if postscript := paragraphs(*(turn.redact(skill.postscript()) for skill in turn.skills)):
             work.text = paragraphs(work.text, postscript)
         enclosures = turn.redact(turn.evidence.enclosures(work.text))

@@ -65,8 +65,10 @@ def real(value: Value | None) -> Fraction | None:
 
 def rough_size(node: Node) -> float | None:
     """A constant's distance from zero, for a quick first comparison."""
-    value = written.value if (written := literal(node)) else None if symbols(node) else samples(node)[0]
     try:
+        if written := literal(node):
+            return abs(written.value.numerator / written.value.denominator)
+        value = None if symbols(node) else samples(node)[0]
         return None if value is None or isinstance(value, Matrix) else abs(complex(value))
     except OverflowError:
         return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from groundling.markdown import pieces
 from groundling.maths.notation import (
@@ -24,6 +25,9 @@ _OPERAND_STARTS = frozenset(
     {"NUMBER", "SYMBOL", "OPEN", "OPEN_LIST", "FRAC", "FUNCTION", "BAR", "MINUS", "ITALIC"}
 )
 _NAME = re.compile("|".join(sorted({*FUNCTIONS, *NAMES} - {"mu", "nu", "xi"}, key=len, reverse=True)) + "|.")
+_MEANINGFUL = re.compile(
+    "|".join({*FUNCTIONS, *NAMES, *OPERATOR_WORDS, *POWER_WORDS, *FUNCTION_WORDS}), re.IGNORECASE
+)
 # "$x$ - $5$" is two formulas and a dash. Whoever writes LaTeX puts a minus inside it.
 _DASH_AFTER_FORMULA = re.compile(r"(?<=\$) +[-–] ")
 _MAX_RUN = 3
@@ -41,7 +45,9 @@ def tokenise(text: str, *, formula: bool = False, units: bool = False) -> list[T
     raw, tokens, open_bars = scanner.tokens, list[Token](), 0
     for token, after in zip(raw, [*raw[1:], _NOTHING], strict=False):
         before = tokens[-1] if tokens else _NOTHING
-        if token.kind in _LETTER_KINDS:
+        if token.kind == "LETTERS" and not units and _is_only_a_word(token.value):
+            tokens.append(Token("WORD", *token[1:]))
+        elif token.kind in _LETTER_KINDS:
             meanings = _as_operator(token, before, after) or (_as_unit if units else _as_symbols)(
                 token, before, after
             )
@@ -60,6 +66,12 @@ def tokenise(text: str, *, formula: bool = False, units: bool = False) -> list[T
             open_bars = 0 if token.kind in ("STOP", "EQUALS") else open_bars
             tokens.append(token)
     return tokens
+
+
+@lru_cache(maxsize=4096)
+def _is_only_a_word(letters: str) -> bool:
+    """True of most prose, whose neighbours then need no look."""
+    return len(letters) > _MAX_RUN and not _MEANINGFUL.search(letters)
 
 
 def _is_vulgar(text: str, token: Token) -> bool:

@@ -48,6 +48,7 @@ _GROUPED = r"[1-9]\d{0,2}(?:(?:,|\{,\}|,\\!|\\,|[\u2009\u202f\xa0])\d{3})+(?!\d)
 _WITH_GROUPS = re.compile(_IN_DIGITS % (_GROUPED, _TIMES_TEN), re.VERBOSE)
 _WITHOUT_GROUPS = re.compile(_IN_DIGITS % ("", _TIMES_TEN), re.VERBOSE)
 _MAX_DIGITS = 400
+_ONE = Fraction(1)
 
 
 def plain_digits(text: str) -> str:
@@ -60,6 +61,8 @@ def read_digits(text: str, start: int, *, in_list: bool) -> tuple[Number | None,
     found = (_WITHOUT_GROUPS if in_list else _WITH_GROUPS).match(text, start)
     if not found or len(found[0]) > _MAX_DIGITS:
         return None, found.end() if found else start + 1
+    if found[0].isascii() and found[0].isdigit():
+        return Number(Fraction(int(found[0])), _ONE, digits=found[0]), found.end()
     if prefixed := found["prefixed"]:
         return _in_base(prefixed[2:], 2 if prefixed[1] == "b" else 16), found.end()
     if found["digits"]:

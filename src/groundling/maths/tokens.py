@@ -80,7 +80,8 @@ class Scanner:
             elif kind != "space":
                 for token_kind, token_value in self._meaning(found, formula):
                     self._add(token_kind, token_value, start, stop)
-            start = stop
+            # Half of all matches would be the space after a word. At a line's start one may lead to a bullet.
+            start = stop + (text.startswith(" ", stop) and text[stop - 1] != "\n")
 
     def _add(self, kind: str, value: Any, start: int, end: int) -> None:
         self.tokens.append(Token(kind, value, start, end))

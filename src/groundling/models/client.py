@@ -1,8 +1,10 @@
 """One attempt at one endpoint, through langchain-openai. Heavy: import it only when a model is set."""
 
 import asyncio
+import json
 import re
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -35,7 +37,7 @@ class Client:
             self._unsupported.add("tools")
         header = endpoint.provider.key_header
         self._headers = {"Authorization": openai.Omit(), header: endpoint.key} if header else {}
-        self._completions = self._connect()
+        self._sdk = self._connect()
         self._loop: asyncio.AbstractEventLoop | None = None
 
     async def complete(self, call: Call, usage: Usage) -> Completion:
@@ -82,24 +84,26 @@ class Client:
         usage.model_calls += 1
         try:
             # The raw JSON, because LangChain's messages drop fields that providers need sent back.
-            response = await self._for_this_loop().with_raw_response.create(
-                model=self._endpoint.model,
-                messages=[],
-                stream=bool(call.listener),
-                extra_headers=self._headers,
-                # As extra fields they skip the SDK's walk over its type hints, which outlasts a turn.
-                extra_body=options,
+            post = partial(
+                self._for_this_loop().post,
+                "/chat/completions",
+                cast_to=object,
+                body={"model": self._endpoint.model, "stream": bool(call.listener), **options},
+                options={"headers": self._headers, "security": {"bearer_auth": True}},
             )
-            if call.listener and "json" not in response.headers.get("content-type", ""):
-                async with response.parse(to=openai.AsyncStream[object]) as chunks:
-                    async for chunk in chunks:
-                        self._add(reply, chunk)
-                        if (text := reply.news()) is not None:
-                            call.listener(text)
-                return reply.finish(streamed=True)
-            await response.http_response.aread()
-            self._add(reply, response.http_response.json())
-            return reply.finish(streamed=False)
+            if not call.listener:
+                self._add(reply, (await post(cast_to=_HTTPX.Response)).json())
+                return reply.finish(streamed=False)
+            async with await post(stream=True, stream_cls=openai.AsyncStream[object]) as chunks:
+                # Some servers answer whole, though they were asked to stream.
+                if "json" in chunks.response.headers.get("content-type", ""):
+                    self._add(reply, json.loads(await chunks.response.aread()))
+                    return reply.finish(streamed=False)
+                async for chunk in chunks:
+                    self._add(reply, chunk)
+                    if (text := reply.news()) is not None:
+                        call.listener(text)
+            return reply.finish(streamed=True)
         except (ValueError, TypeError, AttributeError, KeyError, OverflowError, RecursionError):
             setting = self._endpoint.provider.url_setting
             raise ModelFault(f"the answer was not a chat completion; check {setting}", passing=True) from None
@@ -116,9 +120,9 @@ class Client:
         """Pooled connections belong to one event loop, and a script may call `asyncio.run` twice."""
         loop = asyncio.get_running_loop()
         if self._loop not in (None, loop):
-            self._completions = self._connect()
+            self._sdk = self._connect()
         self._loop = loop
-        return self._completions
+        return self._sdk
 
     def _connect(self) -> Any:
         endpoint = self._endpoint
@@ -135,7 +139,7 @@ class Client:
             max_retries=0,
             timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
             http_async_client=openai.DefaultAsyncHttpxClient(),
-        ).async_client
+        ).root_async_client
 
 
 def _objected_to(options: dict[str, Any], status: int, said: str) -> set[str]:

@@ -42,8 +42,6 @@ def serve(service: Service, host: str, port: int, *, gateway: bool = False) -> N
 
     load_code(service)
     gc.freeze()
-    # Turns in flight hold many young objects, which frequent collections would walk for nothing.
-    gc.set_threshold(20_000)
     # After each read or write, the event loop waits this long for a thread that is computing.
     sys.setswitchinterval(0.0005)
     config = uvicorn.Config(

@@ -88,8 +88,11 @@ class AnswerCheck:
         if secret.forms:
             found = _both_readings(text)
             for form in secret.forms:
-                yield from (self._judge(mention, form, secret) for mention in found if gives(mention, form))
-                if any(_only_disguises(mention, form) for mention in found):
+                near = [mention for mention in found if not _far_apart(mention, form)]
+                # In another unit, the same amount may be any number.
+                candidates = found if form.units else near
+                yield from (self._judge(one, form, secret) for one in candidates if gives(one, form))
+                if any(_only_disguises(mention, form) for mention in near):
                     yield "mentioned"
                 if in_pieces(text, found, form.tree) and not self._key.is_given(form.tree):
                     yield "mentioned"
@@ -158,12 +161,7 @@ def _far_apart(mention: Mention, form: Form) -> bool:
 
 def _only_disguises(mention: Mention, form: Form) -> bool:
     """As in "the answer is 25 + 1", which sets the student nothing to do."""
-    if (
-        _far_apart(mention, form)
-        or not mention.final
-        or is_plain(mention.tree)
-        or not equal(mention.tree, form.tree)
-    ):
+    if not mention.final or is_plain(mention.tree) or not equal(mention.tree, form.tree):
         return False
     return mention.announced_as_final and not _SETS_A_TASK.search(mention.at.after)
 
