@@ -32,7 +32,7 @@ def value_problem(value: Any, schema: dict[str, Any]) -> str | None:
     except Unresolvable as unresolved:
         return f"the schema refers to '{unresolved.ref}', which it does not hold"
     except RecursionError:
-        return "the schema refers to itself without end, or the value is nested too deep"
+        return "the schema is broken: it refers to itself without end, or deeper than can be followed"
     return _worded(error) if error else None
 
 

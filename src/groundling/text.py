@@ -24,6 +24,7 @@ _UNFIT_ESCAPE = re.compile(
 # Unicode's own bound for stream-safe text. Normalising a longer run of marks takes quadratic time.
 _MOST_MARKS = 30
 _MAY_BE_MARKS = re.compile(rf"[^\x00-\u02ff\w]{{{_MOST_MARKS + 1},}}")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _CUT = " […] "
 
 
@@ -38,6 +39,11 @@ def clean(text: str) -> str:
 def _with_few_marks(found: re.Match[str]) -> str:
     runs = groupby(found[0], lambda character: unicodedata.category(character) in ("Mn", "Mc"))
     return "".join("".join(run)[: _MOST_MARKS if are_marks else None] for are_marks, run in runs)
+
+
+def without_accents(text: str) -> str:
+    """For matching. Ligatures and the like are also spelt out."""
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text))
 
 
 def size(text: str) -> int:

@@ -16,13 +16,13 @@ from groundling.directory.spelling import (
     PART,
     SAME,
     SHORTENED,
-    STOP_WORDS,
     VERBATIM,
     VOCABULARY,
     Fits,
     is_slip,
     plain_words,
 )
+from groundling.search.query import STOP_WORDS
 
 Words = tuple[str, ...]
 

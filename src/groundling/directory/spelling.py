@@ -1,7 +1,6 @@
 """Comparing words as people type them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
@@ -10,12 +9,11 @@ from rapidfuzz.distance import OSA
 
 from groundling.directory.results import Match
 from groundling.files import read_yaml
-from groundling.search.query import WORDING
+from groundling.text import without_accents
 
 Item = TypeVar("Item")
 
 VOCABULARY = read_yaml(Path(__file__).with_name("vocabulary.yaml"))
-STOP_WORDS = frozenset(WORDING["stop_words"].split())
 
 # How well a name fits, best first. What is only CLOSE is suggested, and never taken.
 VERBATIM, SAME, SHORTENED, PART, GUESSED, MISTYPED, CLOSE = range(7)
@@ -25,7 +23,6 @@ _MOST_SUGGESTED = 5
 _LONGEST_NAME = 300
 # Letters that Unicode does not take apart, and apostrophes.
 _PLAIN = str.maketrans("øłđðı", "olddi", "'’ʼ`") | {ord("æ"): "ae", ord("œ"): "oe", ord("þ"): "th"}
-_ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0dff])+")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 
@@ -33,7 +30,7 @@ _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 def plain_words(text: str) -> tuple[str, ...]:
     """In lower case, without accents or punctuation."""
     text = _POSSESSIVE.sub("", text[:_LONGEST_NAME].casefold())
-    return tuple(_WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text)).translate(_PLAIN)))
+    return tuple(_WORD.findall(without_accents(text).translate(_PLAIN)))
 
 
 def squeezed(text: str) -> str:

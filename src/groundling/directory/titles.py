@@ -14,7 +14,6 @@ from groundling.directory.spelling import (
     PART,
     SAME,
     SHORTENED,
-    STOP_WORDS,
     VERBATIM,
     VOCABULARY,
     Fits,
@@ -23,6 +22,7 @@ from groundling.directory.spelling import (
     plain_words,
     squeezed,
 )
+from groundling.search.query import STOP_WORDS
 
 Item = TypeVar("Item")
 Words = tuple[str, ...]

@@ -6,7 +6,7 @@ from contextlib import closing
 from groundling.directory import layout
 from groundling.engine.run import run_turn
 from groundling.errors import SetupError
-from groundling.evals.report import Measure
+from groundling.evals.report import Measure, in_turn
 from groundling.evals.research_judge import Verdict, judge
 from groundling.evals.research_questions import Question, questions
 from groundling.evals.research_truth import Facts
@@ -31,9 +31,7 @@ async def evaluate_research(
 ) -> list[Measure]:
     verdicts: tuple[Verdict, ...] = ("right", "wrong figure", "not answered")
     measures = [Measure(verdict, verdict == "right") for verdict in verdicts]
-    for number, case in enumerate(cases):
-        if number % 50 == 0:
-            say(f"question {number + 1} of {len(cases)}")
+    for case in in_turn(cases, "question", say):
         request = read_request({"messages": [{"role": "USER", "content": case.text}]})
         response = await run_turn(request, service.catalogue.get("research"), service.shared)
         reply = response["output"]["content"]

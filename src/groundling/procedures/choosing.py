@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from groundling.procedures.format import Datum
 from groundling.procedures.templates import shown
 from groundling.procedures.values import Reading, disowned, invalid
-from groundling.search.query import WORDING as SEARCH
+from groundling.search.query import STOP_WORDS
 
-_STOP_WORDS = frozenset([*SEARCH["stop_words"].split(), "one", "yet", "already", "please", "want", "need"])
+_STOP_WORDS = STOP_WORDS | {"one", "yet", "already", "please", "want", "need"}
 _TOKEN = re.compile(r"(?<![\w$£€#.@-])#?\w[\w-]{0,60}(?![\w@]|\.\d)")
 _SECOND_THOUGHT = re.compile(r"\b(?:meant?|sorry|no|actually|rather|oops|wait|now)\b", re.IGNORECASE)
 _AT_ONCE = 3

@@ -8,7 +8,7 @@ from groundling.files import read_yaml
 from groundling.stores.words import UNSPACED
 
 WORDING = read_yaml(Path(__file__).with_name("library.yaml"))
-_STOP_WORDS = frozenset(WORDING["stop_words"].split())
+STOP_WORDS = frozenset(WORDING["stop_words"].split())
 _MOST_WORDS = 64
 
 _LETTERS = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+"
@@ -21,7 +21,7 @@ def words_of(query: str) -> list[str]:
     """What to look for, each once. Stop words count only in a query that has no others."""
     text = unicodedata.normalize("NFKC", query).lower().replace("’", "'")
     words = [word for found in _WORD.findall(text) for word in _forms(found.removesuffix("'s"))]
-    telling = [word for word in words if word not in _STOP_WORDS]
+    telling = [word for word in words if word not in STOP_WORDS]
     return list(dict.fromkeys(telling or words))[:_MOST_WORDS]
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from groundling.search.query import WORDING
+from groundling.search.query import STOP_WORDS, WORDING
 
-_UNTELLING = frozenset(f"{WORDING['stop_words']} {WORDING['framing_words']}".split())
+_UNTELLING = STOP_WORDS.union(WORDING["framing_words"].split())
 _STEM = 6
 
 

@@ -1,17 +1,16 @@
 """Finding products, and their variants, in what a customer typed."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Mapping
 
 from rapidfuzz.distance import OSA
 
 from groundling.shop.shapes import Product, Variant
 from groundling.shop.wording import WORDING
+from groundling.text import without_accents
 
 _WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _CLITIC = re.compile(r"(?<=\w)['’](?:s|m|d|t|ll|re|ve)\b")
-_ACCENT = re.compile("[\u0300-\u036f]")
 _SAME_AS: dict[str, str] = WORDING["same_as"]
 _LONGEST = 2000
 
@@ -21,7 +20,7 @@ Wanted = dict[str, list[str]]
 
 def words(text: object) -> list[str]:
     """In lower case and the singular, with a number apart from its unit."""
-    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", str(text)[:_LONGEST].casefold()))
+    plain = without_accents(str(text)[:_LONGEST].casefold())
     return [_SAME_AS.get(one, one) for one in map(_singular, _WORD.findall(_CLITIC.sub("", plain)))]
 
 

@@ -20,7 +20,7 @@ def usable_tools(server: str, entries: list[Any]) -> list[dict[str, Any]]:
             kept = {k: entry[k] for k in ("name", "description", "inputSchema", "annotations") if k in entry}
             tool = types.Tool.model_validate(kept, strict=True, by_name=False)
             sound = tool.input_schema.get("type") == "object" and not schema_problem(tool.input_schema)
-        except Exception:  # jsonschema itself trips over some, such as a `$schema` that is not text.
+        except Exception:  # A server may send anything, and jsonschema's errors have no common base.
             sound = False
         if sound:
             usable.append(tool.model_dump(by_alias=True, exclude_none=True) | _result_fields(entry))
@@ -53,7 +53,7 @@ def checked_arguments(given: dict[str, Any], schema: dict[str, Any]) -> dict[str
         # Models write null for what they mean to leave out.
         given = {name: value for name, value in given.items() if value is not None}
         problem = value_problem(given, schema)
-    except Exception:  # Such as a `$ref` that leads back to itself.
+    except Exception:  # Such as a `$ref` to a part that is no schema.
         problem = "the tool's schema is broken"
     if problem:
         raise ToolError(clean(problem))

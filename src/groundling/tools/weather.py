@@ -1,7 +1,6 @@
 """The weather now and in the coming days, from Open-Meteo's geocoding and forecast APIs."""
 
 import re
-import unicodedata
 from datetime import date, datetime
 from functools import partial
 from typing import Any, Self
@@ -10,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from groundling.engine.tool import Result, Tool, ToolError
 from groundling.settings import Settings
+from groundling.text import without_accents
 from groundling.tools.web import Line, Service
 from groundling.tools.wording import WORDING, in_words
 
@@ -156,6 +156,5 @@ async def _search(geocoder: Service, name: str) -> list[_Place]:
 
 def _folded(name: str) -> str:
     """Words without case, accents or full stops, so that "U.S." is "us"."""
-    letters = unicodedata.normalize("NFKD", name.casefold().replace(".", ""))
-    words = re.findall(r"\w+", "".join(letter for letter in letters if not unicodedata.combining(letter)))
+    words = re.findall(r"\w+", without_accents(name.casefold().replace(".", "")))
     return " ".join(words).removeprefix("the ")

@@ -1,7 +1,6 @@
 """Which time zones a name can mean. A name is only ever looked up in a table, never used as a path."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from datetime import timedelta, timezone, tzinfo
 from functools import cache
@@ -10,6 +9,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from groundling.files import read_yaml
+from groundling.text import without_accents
 
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([-+−]) ?(0?\d|1[0-4])(?::?([0-5]\d)|(\.5))?", re.IGNORECASE)
 
@@ -61,7 +61,6 @@ def _by_name(table: dict[str, str]) -> dict[str, list[str]]:
 
 def _folded(name: str) -> str:
     """Without case, accents or punctuation, so that "São Paulo time" is "sao paulo"."""
-    letters = unicodedata.normalize("NFKD", name.casefold().replace("&", " and "))
-    letters = re.sub(r"[\u0300-\u036f.'’]", "", letters)
+    letters = re.sub(r"[.'’]", "", without_accents(name.casefold().replace("&", " and ")))
     words = " ".join(re.sub(r"[_,()]|-(?!\d)", " ", letters).split())
     return re.sub(r"^the |(?: standard| daylight)? time(?: ?zone)?$", "", words)

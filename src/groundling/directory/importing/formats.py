@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -70,14 +71,14 @@ class Export:
 def read_all(paths: Iterable[Path], progress: Progress, passed_over: list[str]) -> Iterator[Export]:
     """Files, and the exports in folders at any depth. A folder's other files are added to `passed_over`."""
     for path in paths:
-        if not _is_folder(path):
+        if not os.path.isdir(path):
             yield read(path, progress)
             continue
         found = False
         for file in walk(path, lambda _: None):
             export = None
             # A folder that cannot be listed is read too, for its error.
-            if _is_folder(file) or file.suffix.lower() in _SUFFIXES:
+            if os.path.isdir(file) or file.suffix.lower() in _SUFFIXES:
                 with suppress(_UnknownFormat):
                     export = read(file, progress)
             if export:
@@ -115,13 +116,6 @@ def read(path: Path, progress: Progress = lambda _: None) -> Export:
         raise _UnknownFormat(say("unknown_format", file=export.file))
     why = "".join(say("first_skipped", where=one.where, why=one.why) for one in export.problems[:1])
     raise SetupError(say("nothing_usable", file=export.file, format=export.format, why=why))
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
 
 
 def _parts(path: Path) -> Iterator[_Found]:

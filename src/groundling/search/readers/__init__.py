@@ -1,6 +1,7 @@
 """Reading files and uploads into documents. A file that fails is yielded as an `Unreadable`."""
 
 import io
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -50,12 +51,12 @@ def read_paths(
 ) -> Iterator[Document | Unreadable]:
     """Files and folders, one file at a time. `on_skip` hears of what a folder holds that is no document."""
     for path, source in sources(paths).items():
-        if not _is_folder(path):
+        if not os.path.isdir(path):
             yield from _read_file(source, path)
             continue
         found = False
         for file in walk(path, on_skip):
-            if file.suffix.lower() in _READERS or file.suffix.lower() in _OLD_OFFICE or _is_folder(file):
+            if file.suffix.lower() in _READERS or file.suffix.lower() in _OLD_OFFICE or os.path.isdir(file):
                 found = True
                 yield from _read_file(str(PurePosixPath(source, *file.relative_to(path).parts)), file)
             else:
@@ -68,13 +69,6 @@ def from_text(source: str, title: str, text: str) -> Document:
     """Markdown or plain text. With no title, the text's own is taken."""
     reading = markdown.parse(normalised(text))
     return _document(as_name(source), Reading(reading.blocks, title or reading.title))
-
-
-def _is_folder(path: Path) -> bool:
-    try:
-        return path.is_dir()
-    except OSError:
-        return False
 
 
 def _read_file(source: str, path: Path) -> Iterator[Document | Unreadable]:

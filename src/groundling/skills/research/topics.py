@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from groundling.directory.spelling import STOP_WORDS
+from groundling.search.query import STOP_WORDS
 from groundling.skills.research import years
 from groundling.skills.research.phrases import ASIDES, CONDITIONS, GLUE, TITLES, Span
 from groundling.skills.research.words import Words

@@ -3,8 +3,9 @@
 from contextlib import suppress
 
 from groundling.directory.directory import Directory
-from groundling.directory.spelling import STOP_WORDS, plain_words
+from groundling.directory.spelling import plain_words
 from groundling.errors import GroundlingError
+from groundling.search.query import STOP_WORDS
 
 _TITLES_READ, _LONGEST_TOPIC = 10, 6
 

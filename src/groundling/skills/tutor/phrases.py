@@ -1,15 +1,14 @@
 """Recognising an answer that is in words, quoted or closely paraphrased."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
-from groundling.text import remembered
+from groundling.text import remembered, without_accents
 
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e|ly)\Z")
 _UPRIGHT = re.compile(r"\\(?:text[a-z]*|mathrm)\{([^{}]*)\}")
-_SUBSCRIPT = re.compile(r"\b0x|(?<=[\dA-F])_\{16\}|_\{?(\d+)\}?|<sub>(\d+)</sub>|[\u0300-\u036f]")
+_SUBSCRIPT = re.compile(r"\b0x|(?<=[\dA-F])_\{16\}|_\{?(\d+)\}?|<sub>(\d+)</sub>")
 _MINOR = """
     a an and are as at be because been but by can do does for from had has have he hence her him his if in
     is it its of on or she so than that the their them then there these they this thus to was we were which
@@ -24,7 +23,7 @@ _SHORT = 3
 @remembered
 def stems(text: str) -> tuple[str, ...]:
     # H₂O, H_2O and H2O are one word, as are FF, 0xFF and FF_{16}. Accents make no other.
-    text = _SUBSCRIPT.sub(r"\1\2", _UPRIGHT.sub(r"\1", unicodedata.normalize("NFKD", text)))
+    text = _SUBSCRIPT.sub(r"\1\2", _UPRIGHT.sub(r"\1", without_accents(text)))
     words = _WORD.findall(re.sub(r"\\[a-zA-Z]+", " ", text).casefold())
     return tuple(_ENDING.sub("", word) for word in words if word not in _MINOR_WORDS)
 
