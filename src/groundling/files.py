@@ -49,6 +49,14 @@ def wide_encoding(data: bytes) -> str | None:
     return None
 
 
+def is_folder(path: Path) -> bool:
+    """False also for a path that cannot be looked at. Reading it will name the cause."""
+    try:
+        return path.is_dir()
+    except OSError:
+        return False
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()

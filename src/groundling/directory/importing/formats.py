@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import os
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -16,7 +15,7 @@ from groundling.directory.importing import bibtex, lens, openalex, scopus, staff
 from groundling.directory.importing.facts import Fact, Problem
 from groundling.directory.importing.wording import say
 from groundling.errors import SetupError
-from groundling.files import decode, wide_encoding
+from groundling.files import decode, is_folder, wide_encoding
 from groundling.search.readers.folders import walk
 from groundling.text import clean
 
@@ -71,14 +70,14 @@ class Export:
 def read_all(paths: Iterable[Path], progress: Progress, passed_over: list[str]) -> Iterator[Export]:
     """Files, and the exports in folders at any depth. A folder's other files are added to `passed_over`."""
     for path in paths:
-        if not os.path.isdir(path):
+        if not is_folder(path):
             yield read(path, progress)
             continue
         found = False
         for file in walk(path, lambda _: None):
             export = None
             # A folder that cannot be listed is read too, for its error.
-            if os.path.isdir(file) or file.suffix.lower() in _SUFFIXES:
+            if is_folder(file) or file.suffix.lower() in _SUFFIXES:
                 with suppress(_UnknownFormat):
                     export = read(file, progress)
             if export:

@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+from groundling.files import is_folder
 from groundling.search.documents import MAX_BYTES, Block, Document, Unreadable, as_name, normalised
 from groundling.search.readers import markdown, records
 from groundling.search.readers.folders import sources, walk
@@ -51,12 +52,12 @@ def read_paths(
 ) -> Iterator[Document | Unreadable]:
     """Files and folders, one file at a time. `on_skip` hears of what a folder holds that is no document."""
     for path, source in sources(paths).items():
-        if not os.path.isdir(path):
+        if not is_folder(path):
             yield from _read_file(source, path)
             continue
         found = False
         for file in walk(path, on_skip):
-            if file.suffix.lower() in _READERS or file.suffix.lower() in _OLD_OFFICE or os.path.isdir(file):
+            if file.suffix.lower() in _READERS or file.suffix.lower() in _OLD_OFFICE or is_folder(file):
                 found = True
                 yield from _read_file(str(PurePosixPath(source, *file.relative_to(path).parts)), file)
             else:
