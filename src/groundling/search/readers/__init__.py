@@ -1,7 +1,6 @@
 """Reading files and uploads into documents. A file that fails is yielded as an `Unreadable`."""
 
 import io
-import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
