@@ -9,7 +9,7 @@ from groundling.evals.records import read_cases
 from groundling.evals.report import Measure
 from groundling.models.entailment import entailment
 from groundling.settings import Settings
-from groundling.skills.knowledge.groundedness import LIKELY, are_english, clearly_strays, straying
+from groundling.skills.knowledge.groundedness import LIKELY, clearly_strays, straying
 from groundling.skills.knowledge.meaning import meaning
 
 
@@ -31,7 +31,7 @@ def evaluate_groundedness(path: Path) -> list[Measure]:
     for case in read_cases(path, _Case):
         message = case.message or ""
         passages = [case.knowledge]
-        meant = meaning(case.response, passages, model) if model and are_english(passages) else None
+        meant = meaning(case.response, passages, model) if model else None
         support, contradicts = meant or (None, False)
         score = straying(case.response, passages, support)
         sent_back = contradicts or clearly_strays(case.response, passages, message, support)

@@ -1,8 +1,12 @@
 import pytest
 
 from groundling.demo import documents as demo
+from groundling.models.entailment import entailment
+from groundling.settings import Settings
 from groundling.skills.knowledge.groundedness import LIKELY, clearly_strays, straying
+from groundling.skills.knowledge.meaning import meaning
 from tests.support.requests import content, plain
+from tests.support.shim import OFFLINE
 from tests.support.skills import steps
 
 PASSAGE = "The final exam counts for 70% of the course mark. The pass mark is 40%. The exam lasts two hours."
@@ -99,6 +103,12 @@ def test_a_contradiction_in_the_passages_own_words_never_goes_out(start, model, 
     response = chat(plain("Can I bring a calculator?", **DOCS))
     assert response["metadata"]["mode"] == "fallback"
     assert "You may bring a calculator" in content(response)
+
+
+def test_a_passage_that_is_not_english_prose_is_left_out_and_the_others_are_read(nli):
+    model = entailment(Settings.load({**OFFLINE, **nli}))
+    assert meaning("The exam lasts four hours.", [FRENCH, PASSAGE], model).contradicts
+    assert meaning("L'examen dure quatre heures.", [FRENCH], model) is None
 
 
 def test_an_entailment_model_that_cannot_load_costs_no_reply_and_is_reported(start, model, run):

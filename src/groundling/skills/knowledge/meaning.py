@@ -8,6 +8,7 @@ from groundling.engine.citations import without_markers
 from groundling.markdown import sentences
 from groundling.models.entailment import Entailment
 from groundling.search.terms import terms
+from groundling.skills.knowledge.groundedness import are_english
 from groundling.skills.knowledge.quoting import unwrapped
 from groundling.text import one_line
 
@@ -24,7 +25,8 @@ class Meaning(NamedTuple):
 
 def meaning(reply: str, passages: Sequence[str], model: Entailment) -> Meaning | None:
     """None where there is nothing to compare. Raises `ModelUnavailable`."""
-    known = {sentence: terms(sentence) for passage in passages for sentence in _statements(passage)}
+    english = (passage for passage in passages if are_english([passage]))
+    known = {sentence: terms(sentence) for passage in english for sentence in _statements(passage)}
     supports, contradicts = [], False
     for claim in _statements(without_markers(reply))[:_MOST_CLAIMS] if known else ():
         own = terms(claim)

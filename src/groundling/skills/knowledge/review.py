@@ -12,7 +12,7 @@ from groundling.engine.turn import Turn
 from groundling.markdown import sentences
 from groundling.models.availability import ModelUnavailable
 from groundling.models.entailment import entailment
-from groundling.skills.knowledge.groundedness import are_english, clearly_strays
+from groundling.skills.knowledge.groundedness import clearly_strays
 from groundling.skills.knowledge.meaning import Meaning, meaning
 from groundling.skills.knowledge.wording import WORDING
 from groundling.text import clip
@@ -58,7 +58,7 @@ def warm_up(shared: Shared) -> None:
 async def _meaning(turn: Turn, claims: str) -> Meaning | None:
     """A model that is missing or slow does not hold back a reply that has passed every other check."""
     passages = [source.text for source in turn.evidence.sources]
-    if not (model := turn.shared.get(entailment)) or not are_english(passages):
+    if not (model := turn.shared.get(entailment)):
         return None
     started = time.monotonic()
     left = turn.deadline - started
