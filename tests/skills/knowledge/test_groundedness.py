@@ -111,6 +111,15 @@ def test_a_passage_that_is_not_english_prose_is_left_out_and_the_others_are_read
     assert meaning("L'examen dure quatre heures.", [FRENCH], model) is None
 
 
+@pytest.mark.parametrize("opening", ["**{}**\n\n", "**{}**\n", "## {}\n", "**{}:**\n- ", "{}? "])
+def test_a_heading_a_lead_in_or_a_question_contradicts_nothing(nli, opening):
+    model = entailment(Settings.load({**OFFLINE, **nli}))
+    passages = ["Food is not allowed in the reading rooms."]
+    opening = opening.format("Food in the reading rooms")
+    assert not meaning(f"{opening}It is not allowed [1].", passages, model).contradicts
+    assert meaning(f"{opening}**Food is allowed in the reading rooms** [1]", passages, model).contradicts
+
+
 def test_an_entailment_model_that_cannot_load_costs_no_reply_and_is_reported(start, model, run):
     setting = {"GROUNDLING_ENTAILMENT": "no such folder"}
     chat = start(model.env, **setting)
