@@ -85,12 +85,17 @@ def write_text(path: Path, text: str, *, private: bool = False) -> None:
 
 
 def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
-    """Replace the file in one step, so that a crash leaves the old content or the new."""
+    """Replace the file in one step, so that a crash leaves the old content or the new.
+
+    A `private` file is for its owner alone. Any other keeps the permissions that it had.
+    """
     scratch = path.parent / f"{uuid4().hex}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         scratch.touch(0o600 if private else 0o666, exist_ok=False)
         try:
+            if not private and path.is_file():
+                scratch.chmod(path.stat().st_mode & 0o777 | 0o200)
             scratch.write_bytes(data)
             scratch.replace(path)
         finally:

@@ -113,6 +113,7 @@ def test_the_shops_phrases_leave_course_and_research_questions_alone(model):
 def test_a_saved_classifier_says_the_same(either, tmp_path):
     classifier = train(EXAMPLES, either)
     storage.save(classifier, tmp_path / "saved")
+    assert (tmp_path / "saved").stat().st_mode & 0o077 == 0
     assert storage.load(tmp_path / "saved", either).rank("renew it") == classifier.rank("renew it")
 
 

@@ -39,7 +39,7 @@ def save(classifier: Classifier, path: Path) -> None:
         labels=classifier.labels,
         calibration=classifier.calibration,
     )
-    write_bytes(path, content.getvalue())
+    write_bytes(path, content.getvalue(), private=True)
 
 
 def load(path: Path, embedder: Embedder | None) -> Classifier:

@@ -177,6 +177,7 @@ def test_ctrl_c_reports_and_a_worse_run_fails_and_is_compared(run, other_functio
         first.send_signal(signal.SIGINT)
         report = json.loads(first.communicate(timeout=60)[0])
     assert (first.returncode, report["run"]) == (0, "before")
+    assert (tmp_path / "data/simulations/tutor/before.json").stat().st_mode & 0o077 == 0
 
     other_function.reply = "It is 7.35 m, or 21/4 <b>"
     second = run(*options, "--compare", "--html", "page.html", env=env)

@@ -44,7 +44,7 @@ class Runs:
         return wanted
 
     def keep(self, run: Run) -> None:
-        write_text(self._folder / f"{run.name}.json", run.model_dump_json(indent=1))
+        write_text(self._folder / f"{run.name}.json", run.model_dump_json(indent=1), private=True)
 
     def latest(self) -> Run | None:
         names = self._names()
