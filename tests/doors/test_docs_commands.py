@@ -178,4 +178,9 @@ def test_the_doctor_names_each_fault_of_search_once(docs, run, tmp_path):
 def test_a_terminal_that_cannot_show_a_name_still_lists_it(run, tmp_path):
     (tmp_path / "notes.md").write_text("# Café\n\nIt opens at nine.")
     run("docs", "add", "notes.md")
-    assert "Caf\\xe9" in run("docs", "search", "opens", env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert "Caf\\u00e9" in run("docs", "search", "opens", env={"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_json_stays_json_in_such_a_terminal(run):
+    asked = run("ask", "Name: Zoé 🙂", "--assistant", "extract", "--json", env={"PYTHONIOENCODING": "ascii"})
+    assert json.loads(asked.stdout)["metadata"]["data"]["name"] == "Zoé 🙂"
