@@ -11,7 +11,7 @@ from groundling.directory.directory import Directory
 from groundling.mued.request import read_request
 from groundling.settings import Settings
 from groundling.skills.research.follow_up import understand
-from groundling.skills.research.partly import confession, searchable
+from groundling.skills.research.partly import confession, is_worth_running, refusal, searchable
 from groundling.skills.research.plan import plan, spelt
 from tests.support.requests import user
 from tests.support.shim import OFFLINE
@@ -195,7 +195,7 @@ def test_years(directory, wording, years):
         "who has more papers than Okonjo",
         "who works on graphene internationally",
         "where does Okonjo publish her work",
-        "dig out Okonjo's papers",
+        "ferret out Okonjo's papers",
         "I only want women. How many researchers are there?",
     ],
 )
@@ -232,6 +232,8 @@ Transport lab the Dr İ ² ٣ $ DEMO2018001 last"""
 @given(st.lists(st.lists(st.sampled_from(PIECES.split()), max_size=7).map(" ".join), min_size=1, max_size=2))
 def test_any_jumble_is_read_and_can_be_accounted_for(directory, said):
     question = searchable(understand(read_request({"messages": [*map(user, said)]}).messages, directory))
-    if planned := plan(question):
-        admitted = confession(question, planned)
-        assert ("Not applied" in admitted) == bool(question.unread or planned.left_out)
+    planned = plan(question)
+    if planned and is_worth_running(question, planned):
+        assert ("Not applied" in confession(question, planned)) == bool(question.unread)
+    else:
+        assert ("did not understand" in refusal(question, planned)) == bool(question.unread)

@@ -7,25 +7,27 @@ from typing import Any
 
 from groundling.skills.research import years
 
-_PAPERS = r"(?:(?:research|scientific|academic) )?(?:papers?|publications?|pubs|outputs?|studies|documents)"
+_PAPERS = r"(?:(?:research|scientific|academic) )?(?:papers?|publications?|pubs|outputs?|studies|documents|bibliography)"
 _PATENTS = r"(?:patents?(?: applications?| filings?)?|inventions?|ipr?s?(?: filings?| records?)?|filings)"
 _PEOPLE = (
     r"(?:people|persons?|researchers?|authors?|(?:faculty|staff)(?: members?)?|members?"
     r"|(?<!many )(?<!of )prof(?:essor)?s?"
-    r"|academics?|scientists?|scholars?|experts?|specialists?|supervisors?|anyone|anybody|everyone|someone)"
+    r"|academics?|scientists?|scholars?|experts?|specialists?|supervisors?|colleagues?"
+    r"|(?:any|every|some)(?:one|body))"
 )
 _UNITS = r"(?:departments?|depts?|units?)"
-_TYPES = r"(?:(?:document|publication|paper|ip|patent) )?(?:types?|kinds?)(?: of (?:ip|document))?"
+_TYPES = r"(?:(?:document|publication|paper|ip|patent) )?(?:types?|kinds?|sorts|categories)(?: of (?:ip|document))?"
 _H_INDEX = r"(?:h(?: - |[- _])?(?:index(?:es)?|indices))"
 _CITATIONS = r"(?:citations?|cites)(?: counts?)?"
 _MEASURE = f"(?:{_PAPERS}|{_PATENTS}|{_CITATIONS}|{_H_INDEX}|{_PEOPLE})"
 _MOST = r"(?:most|highest|largest|greatest|biggest|maximum)(?: (?:total|number of))*"
 _BY = (
-    r"(?:(?:(?:sort|rank|order)(?:ed)? )?by|in terms of|based on|according to|lead(?:s|ing)? (?:in|on|by))"
+    r"(?:(?:(?:(?:sort|rank|order)(?:ed)?|going|measured|judged|judging) )?by|(?:judged|ranked|measured) on|in terms of|based on|according to"
+    r"|when it comes to|lead(?:s|ing)? (?:in|on|by)|(?<=top )(?:for|in|on))"
     r"(?: (?:the|their"
     r"|total|number of))*"
 )
-_EACH = r"(?:(?:(?:grouped|broken down|split) )?by|per|(?:by )?(?:each|every)|across|into)"
+_EACH = r"(?:(?:(?:grouped|broken down|split) )?by|per|(?:by )?(?:each|every)(?: of the)?|across|among|into)"
 _WHICH = r"(?:which|what)"
 # Where a verb is an order.
 _ORDERS = r"(?:^|(?<=you )|(?<=please )|(?<=and )|(?<=to )|(?<=[,;] ))"
@@ -63,7 +65,10 @@ _PHRASES = {
     f"(?:{_PEOPLE} )?{_PAPERS}|(?<=many )works|(?<=of )works|(?<=cited )works?|(?<='s )works?"
     "|works(?= (?:by|per|were|are|published) )|^works|literature": "noun=papers",
     "research|work": "hint",
-    "publish(?:ed|es|ing)?|wr(?:ote|ites?|itten)|authored": "hint wrote",
+    "(?:things?|stuff|items?|pieces?)(?= .*(?:publish|written|wrote))"
+    "|(?:(?<=cited )|(?<=est )|(?<=recent ))(?:things?|stuff|items?|pieces?)"
+    "|(?:reading|materials?|sources|references|something)(?= (?:on|about) )": "noun=papers",
+    "publish(?:ed|es|ing)?|wr(?:ote|ites?|itten|iting)|authored": "hint wrote",
     f"{_PATENTS}|intellectual property|(?:patented|invented)(?: anything)?": "noun=patents",
     "(?:every|any)thing(?= .*(?:published|written|wrote) )|(?:(?<=published )|(?<=written ))anything"
     "|anything(?= (?:on|about) )|(?:publication|research) (?:record|list|history)": "noun=papers",
@@ -72,13 +77,13 @@ _PHRASES = {
     "where(?= (?!.* publi).*(?:works?|working|based|teach(?:es)?|employed|affiliated|belongs?|sits?) $)"
     "|where (?:can|could|do) i find(?= (?:dr|prof|professor) )": "noun=units",
     "where(?= .*patents .*(?:filed|registered|filing) )": "group=country",
-    "roster|roll call": "noun=people",
+    "roster|roll call|(?<=the )team|personnel|workforce|(?:(?<=main )|(?<=big )|(?<=top )|(?<=leading ))names": "noun=people",
     "inventors?": "noun=inventors",
     "what (?:'s|is) new(?= (?:from|in|on) )": "noun=papers sort=year",
     "who (?:leads|is leading)(?= (?:in|on) )|leaders?(?= (?:in|on) )": "noun=people top",
     "head ?count|staff (?:numbers|size|strength)": "noun=people count",
-    f"{_PEOPLE}|who|whose": "noun=people",
-    "who (?:is|'s|was)": "noun=who",
+    f"{_PEOPLE}|who|whom|whose|who(?: 's| is) (?:part of|attached to)|who makes up": "noun=people",
+    "who (?:exactly )?(?:is|'s|was)": "noun=who",
     f"{_UNITS}": "noun=units",
     "schools": "noun=units category=School",
     "cent(?:re|er)s": "noun=units category=Centre",
@@ -88,54 +93,60 @@ _PHRASES = {
     "heads?|headed|hods?|chairs?|in charge|leads|runs|directors?": "noun=heads",
     _H_INDEX: "noun=h_index",
     f"{_CITATIONS}|cited|(?<=many )times": "noun=citations",
-    "how (?:often|much|well|widely|highly|frequently)(?= (?:.* )?cited )": "noun=citations count",
+    "how (?:often|much|well|widely|highly|frequently)(?:(?= (?:.* )?cited )| do (?:people|others) cite)": "noun=citations count",
     "profiles?|overview|summary|summari[sz]e|describe|bio|background|details|info(?:rmation)?"
-    "|e-?mail(?: address)?|contact|how (?:big|large)"
+    "|e-?mail(?: address)?|contact|how (?:big|large)(?! .*(?:paten|publica|paper|output))"
     "|(?:what|which) (?:topics|subjects|fields|areas)(?= do)"
     f"|{_NOTED} (?:for|as)|(?:an? )?(?:expert|specialist|authority) (?:in|on)(?= $)"
     "|run-?down|intro(?:duction)?(?= to )"
     "|(?:(?<='s )|(?<=his )|(?<=her ))(?:(?:main|research) )*(?:fields?|areas?|focus|specialit?y|specialties"
     "|speciali[sz]ation|position|role|job(?: title)?)(?: of (?:research|study|work|expertise|interest))?"
-    "|snapshot(?= of )|at a glance"
+    "|snapshot(?= of )|at a glance|in a nutshell|low-?down|(?:key |main |basic )?facts|introduce"
     "|designation|expertise|(?:research )?interests|affiliation"
     f"|(?:work(?:s|ing)? on|speciali[sz]es? in)(?= $)|{_MEASURE}(?:(?: ,| and"
     f"| , and) {_MEASURE})+": "noun=profile",
-    "how (?:many|much)|(?:the )?(?:total )?(?:number|count|no) of"
+    "how (?:many|much)|how (?:big|large) (?:is|was)(?= .*(?:paten|publica|paper|output))|(?:the )?(?:total )?(?:number|count|no) of"
     "|counts?|total|tally|size"
     "|(?:(?<=publication )|(?<=paper )|(?<=patent ))(?:numbers|figures|totals|volume)": "count",
-    "top|best|leading|rank(?:ed|ing)?|rankings|foremost|main|key|leaderboard|league table": "top",
+    "(?:on |at the )?top|best|strongest|highest[- ]rank(?:ed|ing)|leading|rank(?:ed|ing)?|rankings|foremost|main|key|leaderboard|league table": "top",
     "all|every|full|complete": "every",
     "trend(?:s|ed|ing)?|over (?:time|the years)|timeline|growth|grown|growing|changed?|evolved?|developed"
     "|(?:in|de)creas(?:ed|ing)|changing|rising|declin(?:ed|ing)|popularity"
-    "|risen|fallen|dropped|grew|varied|go(?:ne|ing) (?:up|down)"
+    "|(?:through|across) (?:time|the years)|shifted|progressed|trajectory"
+    "|than (?:before|(?:we|they|it) used to|in the past)|more(?= .* than (?:before|\\w+ used to|in the past) )"
+    "|risen|fallen|dropped|grew|varied|go(?:ne|ing) (?:up|down)(?: or (?:up|down))?"
+    "|(?:becom(?:e|ing)|get(?:ting)?|got|gain(?:ed|ing)|los(?:t|ing))(?: more| less| in)?"
+    " (?:popular(?:ity)?|attention|traction|momentum|ground)"
     "|on the (?:rise|increase|decline)|pick(?:ed|ing) up|tak(?:en|ing) off"
     "|evolution(?= of (?:research|papers|publications) )": "trend",
     "compare[ds]?(?: to| with)?|comparison|contrast|versus|vs|against|difference"
     "|(?<=[^ ] )v(?:/s)?(?= [^ ])|side[- ]by[- ]side|head[- ]to[- ]head"
-    "|(?:stack|measure|match)(?:e?s)? up": "compare",
+    "|(?:stack|measure|match)(?:e?s)? up|fares?|next to": "compare",
     "together|jointly|joint|in common|shared?|co-?author(?:ed)?|co-?wr(?:ote|itten|ite)": "joint",
-    f"(?:more|higher|better)(?= .*or | {_MEASURE} $)|or"
+    f"(?:more|higher|better)(?= .*or | {_MEASURE} $)|or|ahead(?= $| , )"
     f"|(?:more|higher) (?:cited|{_MEASURE}) than(?! .*and )": "either",
     "stats|statistics|breakdown|break down|distribution(?= (?:of .*)?(?:by|across|per|over) )"
-    f"|{_DIVIDE}"
+    f"|{_DIVIDE}|shared out"
     f"|distribution(?= of (?:the |our |.*'s )?{_MEASURE} )"
     "|(?:(?<=publication )|(?<=paper )|(?<=patent )|(?<=wise )|(?<=yearly ))distribution": "statistics",
-    f"(?:(?:the )?most(?: highly| often| frequently)?|highly|highest|top|best) cited|cited (?:the )?most"
+    f"(?:(?:the )?most(?: highly| often| frequently| heavily| widely)?|highly|highest|top|best) cited"
+    "|(?:cited|(?:do )?(?:people|others) cite) (?:the )?most(?: often| frequently)?|most referenced"
+    f"|{_MOST} impact"
     f"|most (?:influential|impactful)|(?:{_MOST}|{_BY}) {_CITATIONS}": "sort=citations",
     f"(?:{_MOST}|{_BY}|top|best) {_H_INDEX}": "sort=h_index",
     f"(?:{_MOST}|{_BY}) {_PAPERS}(?: counts?)?|most (?:prolific|productive|published|active)"
-    f"|(?:publish(?:ed|es)?|wr(?:ote|ites|itten)) (?:the )?most(?: {_PAPERS})?": "sort=papers",
+    f"|(?:publish(?:ed|es|ing)?|wr(?:ote|ites?|itten|iting)) (?:the )?most(?: {_PAPERS})?": "sort=papers",
     f"(?:biggest|largest)(?= {_UNITS} by {_PAPERS} )": "top",
     f"(?:{_MOST}|{_BY}) {_PATENTS}(?: counts?)?": "sort=patents",
-    "(?:latest|newest|(?:most )?recent(?:ly)?|lately)(?: first)?"
+    "(?:latest|newest|(?:most )?recent(?:ly)?|lately|freshest|most up-to-date)(?: first)?|last(?= (?:thing|paper|publication) )"
     "|(?:sort|order)(?:ed)? by (?:year|date)|by date": ("sort=year"),
     "most relevant|(?:(?:sort|order)(?:ed)? )?by relevance": "sort=relevance",
     f"{_EACH} (?:(?:publication|filing) )?years?(?: of publication)?|year(?:ly| ?wise| (?:by|on|over) year)"
-    "|annual(?:ly)?|per annum": "group=year",
+    "|annual(?:ly)?|per annum|(?<=s )a year|from year to year": "group=year",
     f"{_WHICH} years?|(?:busiest|peak) year": "group=year which",
     f"{_EACH} {_UNITS}|department ?wise": "group=department",
     f"{_EACH} {_TYPES}|{_WHICH} {_TYPES}|type ?wise|(?:document|publication) types": "group=type",
-    f"(?:{_EACH}|{_WHICH}) (?:countr(?:y|ies)|jurisdictions?)": "group=country",
+    f"(?:{_EACH}|{_WHICH}) (?:countr(?:y|ies)|jurisdictions?)|country ?wise": "group=country",
     f"(?:{_EACH}|{_WHICH}) (?:ipc(?: (?:sub)?class(?:es)?| codes?)?|(?:ipc )?classifications?"
     f"|class(?:es)?)": ("group=classification"),
     f"{_EACH} inventors?": "group=inventor",
@@ -153,19 +164,22 @@ _PHRASES = {
     "|that|any|some"
     f"|who (?:wrote|authored|published|has)(?= the (?:most cited|latest|newest|most recent) {_PAPERS} )"
     "|as (?:an? )?(?:co-?)?(?:author|inventor)|how (?:high|good) is|interest(?= in )|knows|active"
+    "|(?<=many )of each(?= $)|(?<=person )to (?:ask|contact|(?:talk|speak) to)|i contact"
+    "|look(?:s|ed|ing)? (?:at|into)|experienced? (?:with|in)|familiar with|involving|to do with"
     "|(?:should|can|could|do) i (?:(?:talk|speak|write) (?:to|with)|ask|contact|consult|approach|read)"
     "|i (?:should|can|could) (?:read|contact|ask)"
     "|(?:right )?now(?= $)|today|nowadays|these days|at (?:the moment|present)|indexed"
     "|(?:can|could|would|will) you|i (?:want|need|would like|'d like|am looking)|i'd like|i'm looking|please"
     "|^(?:need|want|looking)|also|(?:who|that) (?:can|could) (?:comment|speak|talk|advise)"
     "|show|list|give|tell|find|get|got|see|know|search|look up|display|name|plot|chart|graph"
-    "|me(?: more)?|us|we"
+    "|me(?: more)?|(?:learn|know|hear|read|out) more(?= about )|us|we"
     "|our|thanks|thank you|ok|okay|hi|hello|here|so far|to date|ever|overall|altogether|in (?:total|all)"
     "|(?:of )?all[- ]time|currently|current|works?|worked|working|produced?|released?|appear(?:ed)?"
     "|c[ao]mes?(?: out)?|coming|originat(?:es?|ed|ing)|contributed?"
     "|put out|filed?|holds?|held|received?|listed|recorded|on record|exists?|available|ones|contains?"
     "|(?:across )?(?:the|this|our) (?:whole |entire )?"
     "(?:university|institute|institution|directory|database|data ?set|data|collection|corpus)"
+    f"|(?:did|have|do) our {_PEOPLE}(?= (?:publish|produce|writ|put out))"
     "|(?:do )?you (?:have|hold|find|cover)|credited|attributed|dated|distinct|unique"
     f"|(?:in )?descending(?: order)?|{_ORDERS}(?:sort|order)(?= .* by )|(?<=index )(?:score|value)"
     "|(?:employs?|employed|based|accumulated|amassed|earned)(?= $| (?:in|at|by|since|so|to) )"
@@ -188,8 +202,8 @@ _OPENS = "".join(
 )
 _VALUED = {
     "limit": rf"(?:top (?:- )?|^{_OPENS})({years.NUMBER})"
-    rf"|({years.NUMBER})(?= (?:most|top|best|latest|newest) )"
-    rf"|(?:latest|newest) ({years.NUMBER})",
+    rf"|({years.NUMBER})(?= (?:most|top|best|latest|newest|strongest|leading|highest|biggest|largest) )"
+    rf"|(?:latest|newest|best) ({years.NUMBER})",
     "document_type": r"((?:journal )?articles?|conference (?:papers?|proceedings)|book[- ]chapters?|books?"
     r"|reviews?|letters?|editorials?"
     r"|preprints?|dissertations?|(?<!the )(?<!this )datasets?|errat(?:a|um))(?: papers?"
@@ -248,7 +262,12 @@ def _matches(
 def _valued(start: int, end: int, slot: str, found: re.Match[str]) -> Span:
     word = next(filter(None, found.groups()))
     if slot == "limit":
-        order = {"top": ("top", True), "lat": ("sort", "year"), "new": ("sort", "year")}.get(found[0][:3])
+        order = {
+            "top": ("top", True),
+            "bes": ("top", True),
+            "lat": ("sort", "year"),
+            "new": ("sort", "year"),
+        }.get(found[0][:3])
         return Span(start, end, (("limit", years.number(word)), *([order] if order else [])))
     if slot == "ordinal":
         place = _ORDINALS.index(word) + 1 if word in _ORDINALS else int(re.sub(r"\D", "", word) or 0)

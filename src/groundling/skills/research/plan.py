@@ -162,6 +162,8 @@ def _papers(nouns: list[str], slots: dict[str, Any]) -> _Choice:
         honoured.add("people")
     if group in ("year", "department", "type") or "trend" in slots or "statistics" in slots:
         honoured |= {"group", *(["sort"] if sort == "papers" else [])}
+        if group == "department" and "unit" not in slots:
+            honoured.add("compare")
         if group in (None, "year"):
             honoured.add("trend")
             if "trend" in slots and slots.keys() & FILTERS <= _TAKES["get_research_trends"].keys():

@@ -1,19 +1,18 @@
 """A message, read as what it asks for and under which constraints. Every word is accounted for."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from groundling.directory.directory import Directory
 from groundling.skills.research.phrases import CONDITIONS, Span
 from groundling.skills.research.spans import Named, spans
+from groundling.skills.research.topics import may_modify
+from groundling.skills.research.usage import is_in_a_title
 from groundling.skills.research.words import Words
 
 _MOST_WORDS, _MOST_CHARACTERS = 45, 600
 _UNREAD_COST = 10
-_NO_TOPIC = re.compile(
-    r"\d+|\W+|an?|per|each|professors?|lecturers?|students?|access|associate|assistant|co-?authors?"
-)
+_SEARCHING = ("", "search ", "find ", "look up ")
 # Slots that narrow what is counted or listed.
 FILTERS = (
     *("person", "unit", "topic", "theme", "domain", "year_from", "year_to"),
@@ -28,7 +27,7 @@ class Question:
     slots: dict[str, Any] = field(default_factory=dict)
     # The stretches that were not understood, as they were written.
     unread: list[str] = field(default_factory=list)
-    # Unread words that are worth searching for: they hold no condition, and none governs them.
+    # Those of them that stand where a subject does.
     loose: list[str] = field(default_factory=list)
 
     def names(self) -> dict[str, Named]:
@@ -61,12 +60,17 @@ def read(message: str, directory: Directory) -> Question:
         unread += (at for at, word in enumerate(words.lower) if word in ("or", "more", "higher", "better"))
     for start, end in _runs(sorted(set(unread))):
         question.unread.append(words.quote(start, end))
-        plain = not any(
-            CONDITIONS.fullmatch(word) or _NO_TOPIC.fullmatch(word) for word in words.lower[start:end]
-        )
-        if plain and not words.before(start).endswith(("by ", "per ", "with ", "or ")):
+        if may_modify(words, start, end) or _is_bare(question, words, start, end, directory):
             question.loose.append(words.quote(start, end))
     return question
+
+
+def _is_bare(question: Question, words: Words, start: int, end: int, directory: Directory) -> bool:
+    """As in a search box. Beside other words, as in "graphene 2020", some title must show it to be a subject."""
+    if words.before(start) not in _SEARCHING or not all(words.free[start:end]):
+        return False
+    alone = end == len(words)
+    return alone or (not question.nouns and is_in_a_title(words.quote(start, end), directory))
 
 
 def _cheapest(possible: list[Span], count: int) -> list[Span]:

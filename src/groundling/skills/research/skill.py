@@ -24,7 +24,7 @@ from groundling.skills.research.follow_up import understand
 from groundling.skills.research.heads import read_heads
 from groundling.skills.research.links import Links
 from groundling.skills.research.options import ResearchOptions
-from groundling.skills.research.partly import confession, searchable
+from groundling.skills.research.partly import confession, is_worth_running, refusal, searchable
 from groundling.skills.research.plan import STRUCTURAL, Call, Plan, plan, spelt
 from groundling.skills.research.question import Question
 from groundling.skills.research.tools import Queries, settle
@@ -141,8 +141,9 @@ class Research(Skill):
         if "unclear" in self._question.slots:
             return str(WORDING["unclear"])
         question = searchable(self._question)
-        if not (partial := plan(question)):
-            return str(WORDING["lost"])
+        partial = plan(question)
+        if not partial or not is_worth_running(question, partial):
+            return refusal(question, partial)
         reply = await self._carry_out(partial, self._reference)
         return paragraphs(confession(question, partial), reply)
 

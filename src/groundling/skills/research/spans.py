@@ -23,6 +23,7 @@ _BEFORE_UNIT = re.compile(
     r"(?:^|\b(?:in|at|of|for|from|by|about|does|did|has|is|was|heads|leads|compare|and|or|v|v/s|vs|versus) )"
     r"(?:the )?$"
 )
+_AWAITS_A_VERB = re.compile(r"\b(?:did|does|do|can|could|to) (?!.*\b(?:an?|any|the|of) $)")
 _ONLY_A_PERSON = re.compile(r"\b(?:h.?index|profile) (?:of|for) $")
 _QUALIFIED = re.compile(r"(?:papers?|publications?|patents?|research) ")
 _MAY_NAME_A_COUNTRY = re.compile(r"patent|\bip\b|invent|filed|(?:what|how) about|^and ")
@@ -43,14 +44,30 @@ class Named:
 
 
 def spans(words: Words, directory: Directory) -> Iterator[Span]:
-    yield from words.phrases
-    free = [*words.free, False]
+    named = list(_names_and_topics(words, directory))
+    # "Activity" is padding in "patent activity", but not in "experts in activity recognition".
+    subjects = {span.start for span in named if span.fills("topic")}
+    yield from (span for span in [*words.phrases, *named] if not _is_a_verb(span, words))
+    yield from (span for span in words.padding if span.start not in subjects)
+
+
+def _is_a_verb(span: Span, words: Words) -> bool:
+    """In "how many papers did she review", the last word is no type of document."""
+    said = words.lower[span.start : span.end]
+    return (
+        said == ["review"]
+        and span.fills("document_type")
+        and bool(_AWAITS_A_VERB.search(words.before(span.start)))
+    )
+
+
+def _names_and_topics(words: Words, directory: Directory) -> Iterator[Span]:
     for start in range(len(words)):
         # Nothing is cut out of a longer run of words: "green energy" is not by Dr Green.
-        if start and free[start - 1] and free[start]:
+        if words.runs_on(start):
             continue
         for end in range(start + 1, min(start + _LONGEST_NAME, len(words)) + 1):
-            if not (free[end - 1] and free[end]):
+            if not words.runs_on(end):
                 stretch = _Stretch(words, start, end, directory)
                 yield from stretch.topics()
                 yield from stretch.names()

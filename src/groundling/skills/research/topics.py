@@ -30,7 +30,7 @@ _TRAILS = re.compile(
 # Adverbs and asides, which no subject ends in. Within one they may stand: "genetically modified crops".
 _ENDS_NO_TOPIC = re.compile(
     rf"(?:{ASIDES}|\w{{2,}}(?:al|ous|ive|ent|ant|ed|ing|ful|less|ate|ic|ct|ar|ib|ab|ri|st|ef|ain)ly"
-    r"|\w+wide|\w+where|around|already|yet|still|maybe|perhaps|available|we|you|then"
+    r"|\w+wide|\w+where|around|already|yet|still|maybe|perhaps|available|we|you|then|looks? like"
     r"|pick(?:ed|ing) up|tak(?:en|ing) off|on the (?:rise|increase|decline)) "
 )
 _ENDS_A_CLAUSE = {"wrote", "writes", "publishes"}
@@ -40,20 +40,24 @@ _MAY_BEGIN = {"first", "second", "last", "least", "mean", "average", "median", "
 _ALSO_SUBJECTS = {"change", "growth", "distribution", "statistics", "size", "information", "search", "graph"}
 _ASKS_FOR_A_TREND = {"growing", "increasing", "trending", "changing", "rising", "declining", "decreasing"}
 _ASKS_FOR_A_TREND |= {"increased", "decreased", "declined", "risen", "fallen", "dropped", "grew", "varied"}
+_ASKS_FOR_A_TREND |= {"shifted", "progressed"}
 _ABOUT_ANYTHING = re.compile(
-    r"\b(?:me|us|more|what|how|know|info|information|details|background|run-?down|bit|little|curious|learn|hear)"
+    r"\b(?:me|us|more|what|how|know|info|information|details|background|run-?down|bit|little|curious|learn|hear"
+    r"|me in|low-?down|facts|say|date|speed|hear(?:d|ing)|everything(?: you have)?)"
     r" (?:about|on) (?:the )?$"
 )
 _OPENS = re.compile(
     r"\b(?:on|about|regarding|concerning|relat(?:ed|ing) to|deal(?:s|t|ing)? with|mention(?:s|ing)?"
     r"|discuss(?:es|ing)?|(?:(?:papers|publications|who|that|which) )"
     r"(?:cover(?:s|ing)?|address(?:es|ing)?|investigat(?:es?|ing)|examin(?:es?|ing)|explor(?:es?|ing))"
-    r"|(?:topic|subject) of|who (?:here )?studies|studying|study|research(?:es|ing| into)) (?:the )?$"
+    r"|(?:topic|subject) of|who (?:here )?studies|studying|study|research(?:es|ing)|(?:research|out|done) into"
+    r"|look(?:s|ed|ing) (?:at|into)|involving|to do with) (?:the )?$"
 )
 _SUGGESTS = re.compile(
     r"\b(?:(?:experts?|specialists?|expertise|interest(?:ed)?|active|speciali[sz]\w+|research) in"
     r"|(?:trends?|growth|timeline|popularity) (?:in|of|for)|(?:field|area) of|search for"
-    r"|(?:supervisors?|experts?|specialists?|go-to person) for|lead(?:s|ers?) in) (?:the )?$"
+    r"|(?:supervisors?|experts?|specialists?|go-to person) for|lead(?:s|ers?) in|(?:supervisors?|names) in"
+    r"|experienced? (?:with|in)|familiar with|who knows) (?:the )?$"
 )
 _NEEDS_A_SUBJECT = re.compile(
     r"\b(?:papers?|publications?|research|works?|working|experts?) (?:on|about) $"
@@ -62,7 +66,7 @@ _NEEDS_A_SUBJECT = re.compile(
 _ALLOWS = re.compile(r"(?:\bwork(?:s|ing)? in|^and) (?:the )?$")
 _AFTER_A_TOPIC = re.compile("papers|publications|patents|research")
 _FOLLOWS = re.compile(r"(?:research|experts?|specialists?|trends?) ")
-_BEFORE_A_BARE_TOPIC = re.compile(r"(?:^|\b(?:the|has|is|in|of|many|me|top|are|our|\d+) )$")
+_BEFORE_A_BARE_TOPIC = re.compile(r"(?:^|\b(?:the|has|is|in|of|many|me|top|are|our|how|\d+) )$")
 _BEFORE_A_MODIFIER = re.compile(r"(?:'s|\b(?:cited|recent|latest|newest|plot|list|show|find|any|all|down)) $")
 _MODIFIED = re.compile(r"(?:papers?|publications?|articles?|reviews|studies|literature|output|patents?) ")
 # These say what kind of paper it is, and not what it is about. So do most adjectives.
@@ -90,10 +94,10 @@ def suggests_topic(before: str) -> bool:
 
 
 def may_modify(words: Words, start: int, end: int) -> bool:
-    """Whether the words stand as "graphene" does in "graphene papers"."""
+    """Whether the words stand as "graphene" does in "graphene papers" or "is graphene growing"."""
     before, lower = words.before(start), words.lower[start:end]
     return bool(
-        _MODIFIED.match(words.after(end))
+        (_MODIFIED.match(words.after(end)) or words.opens("trend", end))
         and (_BEFORE_A_BARE_TOPIC.search(before) or _BEFORE_A_MODIFIER.search(before))
         and _plain(words, start, end)
         and not any(word in GLUE or word in STOP_WORDS for word in lower)
@@ -142,7 +146,7 @@ def _closed(words: Words, end: int) -> bool:
     if end == len(words) or _CLOSES.fullmatch(words.lower[end]) or CONDITIONS.fullmatch(words.lower[end]):
         return True
     return (
-        any(span.start == end and span.fills("years", "sort", "group") for span in words.phrases)
+        any(words.opens(slot, end) for slot in ("years", "sort", "group"))
         or words.lower[end] in _ASKS_FOR_A_TREND
         or bool(_TRAILS.match(words.after(end)))
         or ends_topic(words.after(end))

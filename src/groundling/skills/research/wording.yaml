@@ -154,9 +154,12 @@ left_out:
   compare: the comparison
   either: the comparison
   joint: joint authorship
-lost: >-
-  I could not make a query of that. You could ask “Who works on batteries?”, “Papers by year since 2020” or
-  “Top 3 researchers by citations”.
+lost: I could not make a query of that.
+unread: I did not understand {}, and figures that ignored it might answer another question.
+unapplied: "I have no query for all of that at once. I could not apply: {}."
+can_be_asked: >-
+  I can count, list, rank and compare people, papers and patents, by topic, person, unit and year. You could ask
+  “Who works on batteries?”, “Papers by year since 2020” or “Top 3 researchers by citations”.
 
 heads_file:
   columns: "{path}: expected a column of units and a column of heads, under headings such as Unit and Head"
