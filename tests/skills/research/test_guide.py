@@ -138,6 +138,31 @@ def test_the_fallback_says_what_it_applied(guide):
     assert "Applied: query = crack propagation." in content(guide(plain("crack propagation")))
 
 
+@pytest.mark.parametrize(
+    ("question", "reason"),
+    [
+        ("how many papers did Okonjo supervise", "supervise”"),
+        ("how many papers by Okonjo except reviews", "“except reviews”"),
+        ("Who is the youngest researcher?", "“youngest”"),
+        ("papers cited by Okonjo", "the part about citations"),
+        ("compare Okonjo and Tsao since 2020", "from 2020 onwards"),
+        ("sing loudly", "“sing loudly”"),
+    ],
+)
+def test_what_was_not_read_gets_a_reason_and_no_figures(guide, question, reason):
+    reply = content(guide(plain(question)))
+    assert reason in reply.partition("\n")[0]
+    assert "You could ask" in reply
+    assert "The directory has" not in reply
+
+
+@pytest.mark.parametrize(
+    ("question", "topic"), [("graphene 2020", "graphene"), ("unicorn papers", "unicorn")]
+)
+def test_a_word_that_stands_as_a_subject_is_searched_for(guide, question, topic):
+    assert f"query = {topic}" in content(guide(plain(question)))
+
+
 def test_a_follow_up_may_point_into_the_last_reply(guide):
     talk = Conversation(guide)
     second = content(talk.say("top 3 researchers by citations")).split("2. **")[1].split("**")[0]

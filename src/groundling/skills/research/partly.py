@@ -27,7 +27,7 @@ def searchable(question: Question) -> Question:
 
 
 def is_worth_running(question: Question, planned: Plan) -> bool:
-    """A wider list of records still holds those that were asked for. A wider count or ranking is just wrong."""
+    """A wider list still holds the records that were asked for. A wider count or ranking is wrong."""
     if planned.left_out:
         return False
     return not question.unread or bool(

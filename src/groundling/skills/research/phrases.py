@@ -7,22 +7,30 @@ from typing import Any
 
 from groundling.skills.research import years
 
-_PAPERS = r"(?:(?:research|scientific|academic) )?(?:papers?|publications?|pubs|outputs?|studies|documents|bibliography)"
+_PAPERS = (
+    r"(?:(?:research|scientific|academic) )?"
+    r"(?:papers?|publications?|pubs|outputs?|studies|documents|bibliography)"
+)
 _PATENTS = r"(?:patents?(?: applications?| filings?)?|inventions?|ipr?s?(?: filings?| records?)?|filings)"
 _PEOPLE = (
     r"(?:people|persons?|researchers?|authors?|(?:faculty|staff)(?: members?)?|members?"
     r"|(?<!many )(?<!of )prof(?:essor)?s?"
     r"|academics?|scientists?|scholars?|experts?|specialists?|supervisors?|colleagues?"
+    r"|(?<=potential )collaborators?|performers"
     r"|(?:any|every|some)(?:one|body))"
 )
 _UNITS = r"(?:departments?|depts?|units?)"
-_TYPES = r"(?:(?:document|publication|paper|ip|patent) )?(?:types?|kinds?|sorts|categories)(?: of (?:ip|document))?"
+_TYPES = (
+    r"(?:(?:document|publication|paper|ip|patent) )?(?:types?|kinds?|sorts|categories)"
+    r"(?: of (?:ip|document))?"
+)
 _H_INDEX = r"(?:h(?: - |[- _])?(?:index(?:es)?|indices))"
 _CITATIONS = r"(?:citations?|cites)(?: counts?)?"
 _MEASURE = f"(?:{_PAPERS}|{_PATENTS}|{_CITATIONS}|{_H_INDEX}|{_PEOPLE})"
 _MOST = r"(?:most|highest|largest|greatest|biggest|maximum)(?: (?:total|number of))*"
 _BY = (
-    r"(?:(?:(?:(?:sort|rank|order)(?:ed)?|going|measured|judged|judging) )?by|(?:judged|ranked|measured) on|in terms of|based on|according to"
+    r"(?:(?:(?:(?:sort|rank|order)(?:ed)?|going|measured|judged|judging) )?by|(?:judged|ranked|measured) on"
+    r"|in terms of|based on|according to"
     r"|when it comes to|lead(?:s|ing)? (?:in|on|by)|(?<=top )(?:for|in|on))"
     r"(?: (?:the|their"
     r"|total|number of))*"
@@ -67,7 +75,8 @@ _PHRASES = {
     "research|work": "hint",
     "(?:things?|stuff|items?|pieces?)(?= .*(?:publish|written|wrote))"
     "|(?:(?<=cited )|(?<=est )|(?<=recent ))(?:things?|stuff|items?|pieces?)"
-    "|(?:reading|materials?|sources|references|something)(?= (?:on|about) )": "noun=papers",
+    "|(?:read(?:ing)?(?: up)?|materials?|sources|references|(?:some|any)thing)"
+    "(?= (?:on|about|regarding|concerning|related|relating|involving|to do with) )": "noun=papers",
     "publish(?:ed|es|ing)?|wr(?:ote|ites?|itten|iting)|authored": "hint wrote",
     f"{_PATENTS}|intellectual property|(?:patented|invented)(?: anything)?": "noun=patents",
     "(?:every|any)thing(?= .*(?:published|written|wrote) )|(?:(?<=published )|(?<=written ))anything"
@@ -77,11 +86,12 @@ _PHRASES = {
     "where(?= (?!.* publi).*(?:works?|working|based|teach(?:es)?|employed|affiliated|belongs?|sits?) $)"
     "|where (?:can|could|do) i find(?= (?:dr|prof|professor) )": "noun=units",
     "where(?= .*patents .*(?:filed|registered|filing) )": "group=country",
-    "roster|roll call|(?<=the )team|personnel|workforce|(?:(?<=main )|(?<=big )|(?<=top )|(?<=leading ))names": "noun=people",
+    "roster|roll call|(?<=the )team|personnel|workforce"
+    "|(?:(?<=main )|(?<=big )|(?<=top )|(?<=leading ))names": "noun=people",
     "inventors?": "noun=inventors",
-    "what (?:'s|is) new(?= (?:from|in|on) )": "noun=papers sort=year",
+    "(?:what (?:'s|is)|anything) (?:new|recent)(?= (?:from|in|on) )": "noun=papers sort=year",
     "who (?:leads|is leading)(?= (?:in|on) )|leaders?(?= (?:in|on) )": "noun=people top",
-    "head ?count|staff (?:numbers|size|strength)": "noun=people count",
+    "head ?count(?! of (?:pap|pub|pat))|staff (?:numbers|size|strength)": "noun=people count",
     f"{_PEOPLE}|who|whom|whose|who(?: 's| is) (?:part of|attached to)|who makes up": "noun=people",
     "who (?:exactly )?(?:is|'s|was)": "noun=who",
     f"{_UNITS}": "noun=units",
@@ -93,7 +103,8 @@ _PHRASES = {
     "heads?|headed|hods?|chairs?|in charge|leads|runs|directors?": "noun=heads",
     _H_INDEX: "noun=h_index",
     f"{_CITATIONS}|cited|(?<=many )times": "noun=citations",
-    "how (?:often|much|well|widely|highly|frequently)(?:(?= (?:.* )?cited )| do (?:people|others) cite)": "noun=citations count",
+    "how (?:often|much|well|widely|highly|frequently)(?:(?= (?:.* )?cited )"
+    "| do (?:people|others) cite)": "noun=citations count",
     "profiles?|overview|summary|summari[sz]e|describe|bio|background|details|info(?:rmation)?"
     "|e-?mail(?: address)?|contact|how (?:big|large)(?! .*(?:paten|publica|paper|output))"
     "|(?:what|which) (?:topics|subjects|fields|areas)(?= do)"
@@ -101,29 +112,34 @@ _PHRASES = {
     "|run-?down|intro(?:duction)?(?= to )"
     "|(?:(?<='s )|(?<=his )|(?<=her ))(?:(?:main|research) )*(?:fields?|areas?|focus|specialit?y|specialties"
     "|speciali[sz]ation|position|role|job(?: title)?)(?: of (?:research|study|work|expertise|interest))?"
-    "|snapshot(?= of )|at a glance|in a nutshell|low-?down|(?:key |main |basic )?facts|introduce"
+    "|snapshot(?= of )|(?:big|overall) picture|(?:headline|key) (?:numbers|figures)|at a glance"
+    "|in a nutshell|low-?down|(?:key |main |basic )?facts|introduce"
     "|designation|expertise|(?:research )?interests|affiliation"
     f"|(?:work(?:s|ing)? on|speciali[sz]es? in)(?= $)|{_MEASURE}(?:(?: ,| and"
     f"| , and) {_MEASURE})+": "noun=profile",
-    "how (?:many|much)|how (?:big|large) (?:is|was)(?= .*(?:paten|publica|paper|output))|(?:the )?(?:total )?(?:number|count|no) of"
+    "how (?:many|much)|how (?:big|large) (?:is|was)(?= .*(?:paten|publica|paper|output))"
+    "|(?:the )?(?:total )?(?:number|count|no) of"
     "|counts?|total|tally|size"
     "|(?:(?<=publication )|(?<=paper )|(?<=patent ))(?:numbers|figures|totals|volume)": "count",
-    "(?:on |at the )?top|best|strongest|highest[- ]rank(?:ed|ing)|leading|rank(?:ed|ing)?|rankings|foremost|main|key|leaderboard|league table": "top",
+    "(?:on |at the )?top|best|strongest|highest[- ]rank(?:ed|ing)|leading|rank(?:ed|ing)?|rankings|foremost"
+    "|main|key|leaderboard|league table": "top",
     "all|every|full|complete": "every",
     "trend(?:s|ed|ing)?|over (?:time|the years)|timeline|growth|grown|growing|changed?|evolved?|developed"
     "|(?:in|de)creas(?:ed|ing)|changing|rising|declin(?:ed|ing)|popularity"
     "|(?:through|across) (?:time|the years)|shifted|progressed|trajectory"
-    "|than (?:before|(?:we|they|it) used to|in the past)|more(?= .* than (?:before|\\w+ used to|in the past) )"
+    "|than (?:before|(?:we|they|it) used to|in the past)"
+    "|more(?= .* than (?:before|\\w+ used to|in the past) )"
     "|risen|fallen|dropped|grew|varied|go(?:ne|ing) (?:up|down)(?: or (?:up|down))?"
     "|(?:becom(?:e|ing)|get(?:ting)?|got|gain(?:ed|ing)|los(?:t|ing))(?: more| less| in)?"
     " (?:popular(?:ity)?|attention|traction|momentum|ground)"
     "|on the (?:rise|increase|decline)|pick(?:ed|ing) up|tak(?:en|ing) off"
     "|evolution(?= of (?:research|papers|publications) )": "trend",
-    "compare[ds]?(?: to| with)?|comparison|contrast|versus|vs|against|difference"
+    "compare[ds]?(?: to| with)?|comparison|contrast|differs?|versus|vs|against|difference"
     "|(?<=[^ ] )v(?:/s)?(?= [^ ])|side[- ]by[- ]side|head[- ]to[- ]head"
-    "|(?:stack|measure|match)(?:e?s)? up|fares?|next to": "compare",
+    "|(?:stack|measure|match)(?:e?s)? up|fares?|(?:measure|rank|perform)s?(?= against )|next to": "compare",
     "together|jointly|joint|in common|shared?|co-?author(?:ed)?|co-?wr(?:ote|itten|ite)": "joint",
-    f"(?:more|higher|better)(?= .*or | {_MEASURE} $)|or|ahead(?= $| , )"
+    f"(?:more|higher|better)(?= .*or | {_MEASURE} $)|or|ahead(?= $| , | on | in )"
+    "|more (?:productive|prolific|influential|published)(?= .*or )"
     f"|(?:more|higher) (?:cited|{_MEASURE}) than(?! .*and )": "either",
     "stats|statistics|breakdown|break down|distribution(?= (?:of .*)?(?:by|across|per|over) )"
     f"|{_DIVIDE}|shared out"
@@ -131,6 +147,7 @@ _PHRASES = {
     "|(?:(?<=publication )|(?<=paper )|(?<=patent )|(?<=wise )|(?<=yearly ))distribution": "statistics",
     f"(?:(?:the )?most(?: highly| often| frequently| heavily| widely)?|highly|highest|top|best) cited"
     "|(?:cited|(?:do )?(?:people|others) cite) (?:the )?most(?: often| frequently)?|most referenced"
+    f"|(?:best[- ]known|most famous)(?= {_PAPERS} )"
     f"|{_MOST} impact"
     f"|most (?:influential|impactful)|(?:{_MOST}|{_BY}) {_CITATIONS}": "sort=citations",
     f"(?:{_MOST}|{_BY}|top|best) {_H_INDEX}": "sort=h_index",
@@ -138,14 +155,16 @@ _PHRASES = {
     f"|(?:publish(?:ed|es|ing)?|wr(?:ote|ites?|itten|iting)) (?:the )?most(?: {_PAPERS})?": "sort=papers",
     f"(?:biggest|largest)(?= {_UNITS} by {_PAPERS} )": "top",
     f"(?:{_MOST}|{_BY}) {_PATENTS}(?: counts?)?": "sort=patents",
-    "(?:latest|newest|(?:most )?recent(?:ly)?|lately|freshest|most up-to-date)(?: first)?|last(?= (?:thing|paper|publication) )"
+    "(?:latest|newest|(?:most )?recent(?:ly)?|lately|freshest|most up-to-date)(?: first)?"
+    "|last(?= (?:thing|paper|publication) )"
     "|(?:sort|order)(?:ed)? by (?:year|date)|by date": ("sort=year"),
     "most relevant|(?:(?:sort|order)(?:ed)? )?by relevance": "sort=relevance",
     f"{_EACH} (?:(?:publication|filing) )?years?(?: of publication)?|year(?:ly| ?wise| (?:by|on|over) year)"
     "|annual(?:ly)?|per annum|(?<=s )a year|from year to year": "group=year",
     f"{_WHICH} years?|(?:busiest|peak) year": "group=year which",
-    f"{_EACH} {_UNITS}|department ?wise": "group=department",
-    f"{_EACH} {_TYPES}|{_WHICH} {_TYPES}|type ?wise|(?:document|publication) types": "group=type",
+    f"{_EACH} {_UNITS}|department(?: ?wise| by department)": "group=department",
+    f"{_EACH} {_TYPES}|{_WHICH} {_TYPES}|type ?wise|(?:document|publication) types"
+    f"|(?:different|various) {_TYPES}": "group=type",
     f"(?:{_EACH}|{_WHICH}) (?:countr(?:y|ies)|jurisdictions?)|country ?wise": "group=country",
     f"(?:{_EACH}|{_WHICH}) (?:ipc(?: (?:sub)?class(?:es)?| codes?)?|(?:ipc )?classifications?"
     f"|class(?:es)?)": ("group=classification"),
@@ -163,9 +182,12 @@ _PHRASES = {
     "|what|whats|which|how|is|are|was|were|be|been|has|have|had|having|do|does|did|doing|done|there"
     "|that|any|some"
     f"|who (?:wrote|authored|published|has)(?= the (?:most cited|latest|newest|most recent) {_PAPERS} )"
-    "|as (?:an? )?(?:co-?)?(?:author|inventor)|how (?:high|good) is|interest(?= in )|knows|active"
+    "|as (?:an? )?(?:co-?)?(?:author|inventor)|an? (?:co-?)?(?:author|inventor) (?:on|of)(?= $)"
+    "|how (?:high|good) is|interest(?= in )|knows|active"
     "|(?<=many )of each(?= $)|(?<=person )to (?:ask|contact|(?:talk|speak) to)|i contact"
-    "|look(?:s|ed|ing)? (?:at|into)|experienced? (?:with|in)|familiar with|involving|to do with"
+    "|look(?:s|ed|ing)? (?:at|into)|experienced? (?:with|in)|familiar with"
+    "|(?:a )?(?:background|track record) in|understands|tackl(?:es?|ing)|around(?= [a-z])|involving"
+    "|to do with"
     "|(?:should|can|could|do) i (?:(?:talk|speak|write) (?:to|with)|ask|contact|consult|approach|read)"
     "|i (?:should|can|could) (?:read|contact|ask)"
     "|(?:right )?now(?= $)|today|nowadays|these days|at (?:the moment|present)|indexed"
@@ -176,7 +198,8 @@ _PHRASES = {
     "|our|thanks|thank you|ok|okay|hi|hello|here|so far|to date|ever|overall|altogether|in (?:total|all)"
     "|(?:of )?all[- ]time|currently|current|works?|worked|working|produced?|released?|appear(?:ed)?"
     "|c[ao]mes?(?: out)?|coming|originat(?:es?|ed|ing)|contributed?"
-    "|put out|filed?|holds?|held|received?|listed|recorded|on record|exists?|available|ones|contains?"
+    "|put out|filed?|(?<=been )filing|holds?|held|received?|listed|recorded|on record|exists?|available"
+    "|ones|contains?"
     "|(?:across )?(?:the|this|our) (?:whole |entire )?"
     "(?:university|institute|institution|directory|database|data ?set|data|collection|corpus)"
     f"|(?:did|have|do) our {_PEOPLE}(?= (?:publish|produce|writ|put out))"
@@ -213,6 +236,10 @@ _VALUED = {
     r"((?:[a-z]{2,5}[/-]?)?\d[\d/,.-]{4,}\d(?:[a-z]\d?)?|\d+/[a-z]+/\d+)",
     "ordinal": rf"(?:the )?({'|'.join(_ORDINALS)}|last|\d(?:st|nd|rd|th))(?: one| person|(?= $))"
     r"|(?:^|number |option |# )(\d\d?)(?= $)",
+}
+_ORDER_OF_A_LIMIT = {
+    **dict.fromkeys(("top", "best"), ("top", True)),
+    **dict.fromkeys(("latest", "newest"), ("sort", "year")),
 }
 _COMPILED_VALUED = {slot: re.compile(f"(?:{pattern}) ") for slot, pattern in _VALUED.items()}
 
@@ -262,12 +289,7 @@ def _matches(
 def _valued(start: int, end: int, slot: str, found: re.Match[str]) -> Span:
     word = next(filter(None, found.groups()))
     if slot == "limit":
-        order = {
-            "top": ("top", True),
-            "bes": ("top", True),
-            "lat": ("sort", "year"),
-            "new": ("sort", "year"),
-        }.get(found[0][:3])
+        order = _ORDER_OF_A_LIMIT.get(found[0].split()[0])
         return Span(start, end, (("limit", years.number(word)), *([order] if order else [])))
     if slot == "ordinal":
         place = _ORDINALS.index(word) + 1 if word in _ORDINALS else int(re.sub(r"\D", "", word) or 0)

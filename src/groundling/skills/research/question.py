@@ -7,7 +7,7 @@ from groundling.directory.directory import Directory
 from groundling.skills.research.phrases import CONDITIONS, Span
 from groundling.skills.research.spans import Named, spans
 from groundling.skills.research.topics import may_modify
-from groundling.skills.research.usage import is_in_a_title
+from groundling.skills.research.usage import is_in_a_title, is_mentioned
 from groundling.skills.research.words import Words
 
 _MOST_WORDS, _MOST_CHARACTERS = 45, 600
@@ -66,11 +66,11 @@ def read(message: str, directory: Directory) -> Question:
 
 
 def _is_bare(question: Question, words: Words, start: int, end: int, directory: Directory) -> bool:
-    """As in a search box. Beside other words, as in "graphene 2020", some title must show it to be a subject."""
+    """As in a search box: "graphene", "graphene 2020". The papers must show it to be a subject."""
     if words.before(start) not in _SEARCHING or not all(words.free[start:end]):
         return False
-    alone = end == len(words)
-    return alone or (not question.nouns and is_in_a_title(words.quote(start, end), directory))
+    is_used = is_mentioned if end == len(words) else is_in_a_title
+    return not question.nouns and is_used(words.quote(start, end), directory)
 
 
 def _cheapest(possible: list[Span], count: int) -> list[Span]:

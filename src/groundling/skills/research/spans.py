@@ -11,7 +11,15 @@ from groundling.directory.importing.names import PARTICLES
 from groundling.directory.results import Match
 from groundling.directory.spelling import plain_words
 from groundling.skills.research.phrases import GLUE, TITLES, UNIT_WORDS, Span
-from groundling.skills.research.topics import ends_topic, may_modify, opens_topic, suggests_topic, topics
+from groundling.skills.research.topics import (
+    asks_for_records,
+    ends_in_a_verb,
+    ends_topic,
+    may_modify,
+    opens_topic,
+    suggests_topic,
+    topics,
+)
 from groundling.skills.research.usage import is_in_a_title, is_mentioned
 from groundling.skills.research.words import Words
 
@@ -47,18 +55,18 @@ def spans(words: Words, directory: Directory) -> Iterator[Span]:
     named = list(_names_and_topics(words, directory))
     # "Activity" is padding in "patent activity", but not in "experts in activity recognition".
     subjects = {span.start for span in named if span.fills("topic")}
-    yield from (span for span in [*words.phrases, *named] if not _is_a_verb(span, words))
+    yield from (span for span in [*words.phrases, *named] if not _only_looks_like_a_type(span, words))
     yield from (span for span in words.padding if span.start not in subjects)
 
 
-def _is_a_verb(span: Span, words: Words) -> bool:
-    """In "how many papers did she review", the last word is no type of document."""
-    said = words.lower[span.start : span.end]
-    return (
-        said == ["review"]
-        and span.fills("document_type")
-        and bool(_AWAITS_A_VERB.search(words.before(span.start)))
+def _only_looks_like_a_type(span: Span, words: Words) -> bool:
+    """Neither "how many papers did she review" nor "articles and papers" names a type of document."""
+    if not span.fills("document_type"):
+        return False
+    verb = words.lower[span.start : span.end] == ["review"] and _AWAITS_A_VERB.search(
+        words.before(span.start)
     )
+    return bool(verb) or words.after(span.end).startswith(("and papers ", "and publications "))
 
 
 def _names_and_topics(words: Words, directory: Directory) -> Iterator[Span]:
@@ -87,7 +95,9 @@ class _Stretch:
 
     def topics(self) -> Iterator[Span]:
         for span in topics(self._words, self._start, self._end):
-            yield from self._without_a_name(span)
+            # "How has work on carbon trading moved", unless titles have it, as they do "near infrared".
+            if not ends_in_a_verb(self._lower) or self._is_a_subject:
+                yield from self._without_a_name(span)
         if may_modify(self._words, self._start, self._end) and self._is_a_subject:
             yield Span(self._start, self._end, (("topic", self._asked),), 4.8)
 
@@ -118,8 +128,14 @@ class _Stretch:
             yield from self._labels()
         if not self._says_unit:
             yield from self._areas()
-            if len(self._lower) <= _LONGEST_PERSON and (self._says_person or not opens_topic(self._before)):
+            if len(self._lower) <= _LONGEST_PERSON and (self._says_person or self._may_be_asked_about):
                 yield from self._person()
+
+    @property
+    def _may_be_asked_about(self) -> bool:
+        """As in "what have you got on Amara Okonjo". But "papers on Newton" has a topic."""
+        full_name = self._capital and len(self._lower) > 1
+        return not opens_topic(self._before) or (full_name and not asks_for_records(self._before))
 
     def _could_be_a_name(self) -> bool:
         words, start, end = self._words, self._start, self._end
@@ -127,6 +143,7 @@ class _Stretch:
         return (
             (any(words.free[start:end]) or (self._capital and start > 0 and end - start > 1))
             and not ends & {*GLUE, ",", "by", "is", "about", "from", "at", "me", "'s"}
+            and self._asked != "I"
             and not any(map(_IN_NO_NAME.fullmatch, self._fixed))
             and not any(span.fills("years") for span in words.within(start, end))
         )
@@ -172,8 +189,10 @@ class _Stretch:
 
     def _unit(self) -> Iterator[Span]:
         lower, match = self._lower, self._directory.find_unit(self._asked)
-        casual = self._asked.islower() and not self._says_unit and len(self._asked) > 4
-        doubtful = casual and (suggests_topic(self._before) or not match.whole)
+        casual, topical = self._asked.islower() and not self._says_unit, suggests_topic(self._before)
+        # A short word is a unit's initials, unless it is also a subject: "growth of case study research".
+        spelt_out = len(self._asked) > 4 or (casual and topical and self._is_a_subject)
+        doubtful = casual and spelt_out and (topical or not match.whole)
         if match.whole or self._says_unit or not self._by_chance(match):
             # A surname is likelier than a word from a unit's title.
             cost = 5 if doubtful else 1 if match.whole or self._says_unit else 1.8

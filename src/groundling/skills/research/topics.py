@@ -42,22 +42,26 @@ _ASKS_FOR_A_TREND = {"growing", "increasing", "trending", "changing", "rising", 
 _ASKS_FOR_A_TREND |= {"increased", "decreased", "declined", "risen", "fallen", "dropped", "grew", "varied"}
 _ASKS_FOR_A_TREND |= {"shifted", "progressed"}
 _ABOUT_ANYTHING = re.compile(
-    r"\b(?:me|us|more|what|how|know|info|information|details|background|run-?down|bit|little|curious|learn|hear"
-    r"|me in|low-?down|facts|say|date|speed|hear(?:d|ing)|everything(?: you have)?)"
+    r"\b(?:me|us|more|what|how|know|info|information|details|background|run-?down|bit|little|curious|learn"
+    r"|me in|low-?down|facts|say|date|speed|hear(?:d|ing)?|everything(?: you have)?)"
     r" (?:about|on) (?:the )?$"
 )
 _OPENS = re.compile(
-    r"\b(?:on|about|regarding|concerning|relat(?:ed|ing) to|deal(?:s|t|ing)? with|mention(?:s|ing)?"
+    r"\b(?:on|about|regarding|concerning|relat(?:ed|ing) to|(?<!the )deal(?:s|t|ing)? with|mention(?:s|ing)?"
     r"|discuss(?:es|ing)?|(?:(?:papers|publications|who|that|which) )"
-    r"(?:cover(?:s|ing)?|address(?:es|ing)?|investigat(?:es?|ing)|examin(?:es?|ing)|explor(?:es?|ing))"
-    r"|(?:topic|subject) of|who (?:here )?studies|studying|study|research(?:es|ing)|(?:research|out|done) into"
-    r"|look(?:s|ed|ing) (?:at|into)|involving|to do with) (?:the )?$"
+    r"(?:tackl(?:es?|ing)|cover(?:s|ing)?|address(?:es|ing)?|investigat(?:es?|ing)|examin(?:es?|ing)"
+    r"|explor(?:es?|ing))"
+    r"|(?:topic|subject) of|who (?:here )?studies|studying|(?<!case )study|research(?:es|ing)"
+    r"|(?:research|out|done) into"
+    r"|look(?:s|ed|ing)? (?:at|into)|(?:papers|publications|research|work|exists?) around|involving"
+    r"|to do with) (?:the )?$"
 )
 _SUGGESTS = re.compile(
     r"\b(?:(?:experts?|specialists?|expertise|interest(?:ed)?|active|speciali[sz]\w+|research) in"
     r"|(?:trends?|growth|timeline|popularity) (?:in|of|for)|(?:field|area) of|search for"
     r"|(?:supervisors?|experts?|specialists?|go-to person) for|lead(?:s|ers?) in|(?:supervisors?|names) in"
-    r"|experienced? (?:with|in)|familiar with|who knows) (?:the )?$"
+    r"|experienced? (?:with|in)|familiar with|(?:background|track record) in"
+    r"|who (?:knows|understands)) (?:the )?$"
 )
 _NEEDS_A_SUBJECT = re.compile(
     r"\b(?:papers?|publications?|research|works?|working|experts?) (?:on|about) $"
@@ -71,18 +75,28 @@ _BEFORE_A_MODIFIER = re.compile(r"(?:'s|\b(?:cited|recent|latest|newest|plot|lis
 _MODIFIED = re.compile(r"(?:papers?|publications?|articles?|reviews|studies|literature|output|patents?) ")
 # These say what kind of paper it is, and not what it is about. So do most adjectives.
 _KIND_OF_PAPER = re.compile(
-    r"\w{4,}(?:al|ed|ive|ous|able|ic|ish|ian|ese|ary|ant|ent)|\w{3,}est|new|old|good|great|big|short|long|early"
-    r"|late|major|open|free|access|quality|impact|local|foreign|global|popular|female|male|wom[ae]n|solo|single"
-    r"|journal|conference|workshop|survey|student|phd|thesis|nature|science|scopus|ieee|q[1-4]"
+    r"\w{4,}(?:al|ed|ive|ous|able|ic|ish|ian|ese|ary|ant|ent)|\w{3,}est|new|old|good|great|big|short|long"
+    r"|early|late|major|open|free|access|quality|impact|local|foreign|global|popular|female|male|wom[ae]n"
+    r"|solo|single|journal|conference|workshop|survey|student|phd|thesis|nature|science|scopus|ieee|q[1-4]"
     rf"|few|several|multiple|such|same|own|past|previous|{years.NUMBER}|\d+"
 )
 _NOUN_ENDING = re.compile(r"\w+(?:ment|plastic|material|forest)")
 _BEFORE_A_TITLE = re.compile(r"\b(?:paper|article|patent|titled|called|wrote) $")
+_PARTICIPLE = re.compile(r"\w{2,}(?<!e)(?<!b)(?<!sh)ed")
+_RECORDS = re.compile(r"\b(?:paper|publi|patent|research|work|article|stud|writ|wrote|who)")
 _ANOTHER_CONSTRAINT = re.compile(r"journals?|citations?|papers?|patents?|authors?|department|dept|access|\d+")
 
 
 def opens_topic(before: str) -> bool:
     return bool(_OPENS.search(before)) and not _ABOUT_ANYTHING.search(before)
+
+
+def asks_for_records(before: str) -> bool:
+    return bool(_RECORDS.search(before))
+
+
+def ends_in_a_verb(lower: list[str]) -> bool:
+    return len(lower) > 1 and bool(_PARTICIPLE.fullmatch(lower[-1]))
 
 
 def ends_topic(after: str) -> bool:
@@ -148,7 +162,7 @@ def _closed(words: Words, end: int) -> bool:
     return (
         any(words.opens(slot, end) for slot in ("years", "sort", "group"))
         or words.lower[end] in _ASKS_FOR_A_TREND
-        or bool(_TRAILS.match(words.after(end)))
+        or bool(_TRAILS.match(words.after(end)) or _PARTICIPLE.fullmatch(words.lower[end]))
         or ends_topic(words.after(end))
     )
 

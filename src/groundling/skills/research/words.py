@@ -21,9 +21,11 @@ _TOKEN = re.compile(
 )
 _SIGNS = str.maketrans("‘’“”–—‐−", "''\"\"----")
 _HYPHENATED = re.compile(
-    r"\b(most|top|highly|highest|best|year|department|type|country|(?<=year-)(?:by|on|over))-(?=[a-z])",
+    r"\b(most|top|highly|highest|best|year|department|type|country|(?<=-)(?:by|on|over)(?=-year|-department))-(?=[a-z])",
     re.IGNORECASE,
 )
+# As in a search box: "papers -reviews".
+_MINUS = re.compile(r"(?<= )-(?=[a-z])")
 # No name or topic runs on into the next sentence. A short word may be an abbreviation.
 _NEXT_SENTENCE = re.compile(r'(?:[?!]+|(?<=[a-z]{6})\.)\s+(?=[^\W\d](?:[^"]*"[^"]*")*[^"]*$)')
 # Dearer than a phrase, and than a name that holds the word.
@@ -36,7 +38,7 @@ _SHORT_NOUNS = ("papers", "patents")
 class Words:
     def __init__(self, message: str) -> None:
         text = without_courtesy(unicodedata.normalize("NFKC", message).translate(_SIGNS))
-        text = _NEXT_SENTENCE.sub("; ", _HYPHENATED.sub(r"\1 ", text))
+        text = _NEXT_SENTENCE.sub("; ", _HYPHENATED.sub(r"\1 ", _MINUS.sub("not ", text)))
         self.written = _TOKEN.findall(text.lower() if text.isupper() and " " in text else text)
         self.lower = [_as_meant(word.lower().replace(" ", "_")) for word in self.written]
         self.text = "".join(f"{word} " for word in self.lower)
