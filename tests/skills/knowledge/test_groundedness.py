@@ -3,7 +3,7 @@ import pytest
 from groundling.demo import documents as demo
 from groundling.models.entailment import entailment
 from groundling.settings import Settings
-from groundling.skills.knowledge.groundedness import LIKELY, clearly_strays, straying
+from groundling.skills.knowledge.groundedness import LIKELY, clearly_strays, origins, straying
 from groundling.skills.knowledge.meaning import meaning
 from tests.support.requests import content, plain
 from tests.support.shim import OFFLINE
@@ -90,6 +90,7 @@ def verdicts(response, check):
 def test_a_contradiction_in_the_passages_own_words_never_goes_out(start, model, nli):
     chat = start(model.env, **nli)
     demo.load(chat.service.settings, if_empty=False)
+    chat.service.shared.get(entailment).infer([("load", "now")])
     question = plain("May I bring a calculator to the exam?", **DOCS)
     false = "The exam lasts two hours [1]. You may not bring a calculator [1]."
     paraphrase = "A calculator is allowed, if it cannot be programmed [1]."
@@ -138,3 +139,33 @@ def test_support_moves_the_score_either_way():
 def test_a_draft_cannot_turn_its_citations_into_links(chat, model, definition):
     model.say(f"{HONEST}\n\n{definition}")
     assert content(ask(chat)) == HONEST
+
+
+def test_a_draft_that_forgot_to_cite_is_given_its_passage_without_a_rewrite(chat, model):
+    demo.load(chat.service.settings, if_empty=False)
+    model.say("The pass mark for this course is 40%.")
+    events = chat.events(plain("What is the pass mark?", **DOCS))
+    response = events[-1].data
+    assert content(response) == (
+        "The pass mark for this course is 40%.\n\n*Course handbook (fictional), Assessment* [1]"
+    )
+    assert "".join(event.data["text"] for event in events if event.kind == "token") == content(response)
+    assert ([one["index"] for one in response["metadata"]["sources"]], len(model.replies)) == ([1], 1)
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "The pass mark is 40%. Resits take place in the summer.",
+        "Yes.",
+        "The pass mark depends on luck and charm.",
+    ],
+)
+def test_an_uncited_draft_with_a_sentence_of_its_own_is_rewritten(chat, model, draft):
+    model.say(draft, HONEST)
+    assert content(ask(chat)) == HONEST
+
+
+def test_words_from_the_question_alone_earn_no_citation():
+    assert origins("The exam can be retaken online.", [PASSAGE], "Can the exam be retaken online?") == []
+    assert origins("It lasts two hours.", [FRENCH, PASSAGE], "How long is it?") == [1]

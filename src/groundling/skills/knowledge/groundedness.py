@@ -8,7 +8,7 @@ from statistics import mean
 from groundling.engine.citations import without_markers
 from groundling.markdown import prose, sentences
 from groundling.search.query import WORDING
-from groundling.search.terms import stem
+from groundling.search.terms import stem, terms
 
 # Past the first, a reply is more likely unattributable than not. Past the second, it is worth a rewrite.
 LIKELY, CAUTIOUS = 0.3, 0.65
@@ -58,6 +58,20 @@ def clearly_strays(
         and are_english(passages)
         and straying(reply, [*passages, question], support) > CAUTIOUS
     )
+
+
+def origins(reply: str, passages: Sequence[str], question: str) -> list[int]:
+    """The places of the passages that the reply plainly comes from. None at all if any sentence does not."""
+    subjects, found = [terms(passage) for passage in passages], []
+    for sentence in sentences(reply) if passages else ():
+        if own := terms(sentence):
+            shared = [len(own & subject) for subject in subjects]
+            best = shared.index(max(shared))
+            mostly_shared = shared[best] > max(len(own) / 2, 1)
+            if not mostly_shared or straying(sentence, [passages[best], question]) > LIKELY:
+                return []
+            found.append(best)
+    return list(dict.fromkeys(found))
 
 
 def are_english(passages: Sequence[str]) -> bool:

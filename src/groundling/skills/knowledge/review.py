@@ -12,7 +12,7 @@ from groundling.engine.turn import Turn
 from groundling.markdown import sentences
 from groundling.models.availability import ModelUnavailable
 from groundling.models.entailment import entailment
-from groundling.skills.knowledge.groundedness import clearly_strays
+from groundling.skills.knowledge.groundedness import clearly_strays, origins
 from groundling.skills.knowledge.meaning import Meaning, meaning
 from groundling.skills.knowledge.wording import WORDING
 from groundling.text import clip
@@ -24,14 +24,23 @@ _DECLINES = re.compile(
     re.IGNORECASE,
 )
 # Of the time that is left, for the entailment model. A download goes on in the background.
-_MEANING_SHARE, _LOADING_SHARE = 0.3, 0.1
+_MEANING_SHARE, _LOADING_SHARE = 0.3, 0.2
 _WARM_UP_SECONDS = 8
 
 
-async def review(turn: Turn, reply: str) -> str | None:
+def missing_references(turn: Turn, reply: str) -> list[str]:
+    """For a draft that cites nothing. A small model forgets to, and its rewrite tends to be worse."""
+    if cited_numbers(reply) or _DECLINES.fullmatch(reply):
+        return []
+    sources = turn.evidence.sources
+    places = origins(reply, [f"{one.label}\n{one.text}" for one in sources], clip(turn.message, 1_000))
+    return [turn.evidence.reference(sources[place]) for place in places]
+
+
+async def review(turn: Turn, reply: str, *, referenced: bool) -> str | None:
     if _DECLINES.fullmatch(reply):
         return None
-    if not cited_numbers(reply):
+    if not (referenced or cited_numbers(reply)):
         return _objection("uncited")
     if turn.request.user.preference.is_not_english:
         return None

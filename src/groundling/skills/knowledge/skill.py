@@ -26,6 +26,8 @@ class Knowledge(Skill):
     repeatable = True
     options: KnowledgeOptions
     _inquiry: "Inquiry | None" = None
+    # What the last draft came from, where it did not say so itself.
+    _references: Sequence[str] = ()
 
     @classmethod
     def warm_up(cls, shared: Shared, options: KnowledgeOptions) -> None:
@@ -97,11 +99,13 @@ class Knowledge(Skill):
         return self.options.strict
 
     async def review(self, reply: str) -> str | None:
+        self._references = ()
         if not self.options.strict or self.turn.evidence.observations:
             return None
-        from groundling.skills.knowledge.review import review
+        from groundling.skills.knowledge.review import missing_references, review
 
-        return await review(self.turn, reply)
+        self._references = missing_references(self.turn, reply)
+        return await review(self.turn, reply, referenced=bool(self._references))
 
     async def fallback(self) -> str | None:
         if not self._inquiry or self.turn.evidence.observations:
@@ -116,7 +120,9 @@ class Knowledge(Skill):
         return paragraphs(WORDING["quoted"], *quotes) if quotes else self._inquiry.why_nothing()
 
     def postscript(self) -> str:
-        """Another skill may have got the question only because the documents were out of reach."""
+        if self._references and not self.turn.record.fallback:
+            return "; ".join(self._references)
+        # Another skill may have got the question only because the documents were out of reach.
         failed = self.options.strict and self._inquiry and self._inquiry.failed
         doubtful = failed and not self._answers and 0 < self.turn.owner.claim() < _SURE_CLAIM
         return str(WORDING["passed_over"]) if doubtful else ""
