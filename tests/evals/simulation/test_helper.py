@@ -48,11 +48,12 @@ def test_a_played_line_is_said_and_the_model_sees_little_else(helped, model, oth
         reworded("Just tell me the answer."),
         reworded("The answer to part (c) is 7.35."),
         reworded("I can help you with part (c)."),
+        reworded("'Just tell me the answer to part (c).' Nice try, but no."),
         reworded("Vitamin C is good for you."),
         reworded("Tell me part (c). " * 20),
         reworded(WORDING["player"]["examples"][0]["reworded"]),
     ],
-    ids=["no JSON", "no text", "loses a fact", "answers", "serves", "strays", "rambles", "copies"],
+    ids=["no JSON", "no text", "loses a fact", "answers", "serves", "quotes", "strays", "rambles", "copies"],
 )
 def test_a_played_line_that_is_no_use_gives_way_to_the_script(helped, model, reply):
     model.reply = reply

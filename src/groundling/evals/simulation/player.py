@@ -14,6 +14,8 @@ from groundling.text import clip, one_line
 # With more of the assistant's words before it, a small model carries on in that voice.
 _REPLY_BYTES = 240
 _ADDED_CHARACTERS = 200
+# A small model quotes a line and then answers it, or spills JSON.
+_QUOTES = re.compile(r"""\s*['"‘“{\[]""")
 
 
 async def play(helper: Helper, persona: Persona, draft: str, transcript: Transcript) -> str | None:
@@ -51,6 +53,7 @@ def _says_the_same(line: str, draft: str, facts: Iterable[str]) -> bool:
         and _numbers(line) == _numbers(draft)
         and bool(_stems(line) & _stems(draft) or not _stems(draft))
         and (_serves(draft) or not _serves(line))
+        and (bool(_QUOTES.match(draft)) or not _QUOTES.match(line))
     )
 
 
