@@ -123,3 +123,34 @@ def test_an_unrelated_value_gets_no_guess_and_the_platforms_feedback_wins(model_
     )
     reply = content(model_free(ex.submitted(ex.BINARY, -45, feedback="Incorrect. Count from the right.")))
     assert ("Count from the right." in reply, "sign" in reply) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("The derivative of x^2 * e^(3x) is 9x^2 * e^(3x).", "derivative"),
+        (r"So the derivative of $\sin(2x)$ is $\cos(2x)$, because of the chain rule.", "derivative"),
+        ("The derivative of $t^2$ is $2t$, and the derivative of $e^{3t}$ is $e^{3t}$", "derivative"),
+        (r"An antiderivative of $x^3$ is $3x^2 + C$.", "integral"),
+        (r"The integral of $\sin x$ is $\cos x$.", "integral"),
+        (r"The derivative of $x \sin x$ is $\sin x + x \cos x$.", None),
+        (r"The integral of $\frac{1}{x}$ is $\ln x + C$.", None),
+        ("The integral of $x^2$ is 0.333x^3.", None),
+        ("Over this range the integral of $x^2$ is 9.", None),
+        ("The second derivative of $x^3$ is $6x$.", None),
+        ("The derivative of $e^{3x}$ is $e^{3x}$ times the inner derivative.", None),
+        ("The derivative of $e^{3x}$ is $e^{3x}$... multiplied by what?", None),
+        ("The derivative of $e^{kx}$ is $ke^{kx}$.", None),
+        ("The derivative of $u$ is $2x$, and the derivative of $y$ is $2y$.", None),
+        ("With respect to $x$, the derivative of $y^2$ is $0$.", None),
+        (r"The derivative of $\log x$ is $\frac{1}{x \ln 10}$.", None),
+        ("The derivative of $x^2$ at 3 is 6.", None),
+    ],
+)
+def test_calculus_in_words_is_checked_where_it_can_be_read_only_one_way(said, kind):
+    assert next((slip.kind for slip in slips(said)), None) == kind
+
+
+def test_a_draft_with_a_false_derivative_is_rewritten(chat, model):
+    model.say("The derivative of $x^2 e^{3x}$ is $9x^2 e^{3x}$.", "Which rule differentiates a product?")
+    assert content(chat(plain("Differentiate it for me."))) == "Which rule differentiates a product?"

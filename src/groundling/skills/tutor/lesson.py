@@ -100,7 +100,7 @@ class Lesson:
 
     @cached_property
     def slip(self) -> Slip | None:
-        return next(slips(self.message, self.key.given_equations), None) if "=" in self.message else None
+        return next(slips(self.message, self.key.given_equations), None)
 
     def open_boxes(self) -> list[Area]:
         return [area for name, area in _boxes(self.part) if self.is_open or name in self.open]

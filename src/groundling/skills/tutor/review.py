@@ -28,8 +28,6 @@ _DENIES = re.compile(
 
 
 def false_arithmetic(text: str, lesson: Lesson | None) -> str | None:
-    if "=" not in text:
-        return None
     own = (slip for slip in slips(text, lesson.key.given_equations if lesson else ()) if not slip.at.reported)
     slip = next(own, None)
     return str(_OBJECTIONS["false_line"].format(line=slip.quote)) if slip else None

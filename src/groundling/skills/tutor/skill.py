@@ -15,7 +15,7 @@ from groundling.text import paragraphs
 if TYPE_CHECKING:
     from groundling.skills.tutor.lesson import Lesson
 
-_HAS_WORKING = re.compile(r"\d[^=\n]{0,40}=")
+_HAS_WORKING = re.compile(r"\d[^=\n]{0,40}=|(?:[Dd]erivative|[Ii]ntegral) of .{1,80} is ")
 
 
 class Tutor(Skill):

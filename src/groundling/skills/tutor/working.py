@@ -14,6 +14,7 @@ from groundling.maths.numerals import SCALES
 from groundling.maths.scan import Chain, Side, chains
 from groundling.maths.tree import MathError, Node, literal, symbols, walk
 from groundling.skills.tutor.algebra import applies_function, does_not_follow, false_rewriting
+from groundling.skills.tutor.calculus import false_calculus
 from groundling.skills.tutor.mentions import Place
 
 # After these, or before these, an expression is only a piece of a longer one that is partly in words.
@@ -63,7 +64,9 @@ class Slip:
 def slips(text: str, given: Collection[tuple[str, ...]] = ()) -> Iterator[Slip]:
     """`given` are the question's own equations, which are to be solved and cannot be false."""
     earlier: Chain | None = None
-    for chain in chains(text):
+    for before, chain in pairwise([(), *chains(text)]):
+        if len(before) == 1 and (kind := false_calculus(text, before[0], chain[0])):
+            yield Slip(Place(text, chain[0].start, chain[0].end), kind)
         is_given = tuple(side.key for side in chain) in given
         for left, right in () if is_given else pairwise(chain):
             place = Place(text, left.start, right.end)
