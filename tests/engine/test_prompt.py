@@ -112,3 +112,10 @@ def test_a_language_may_be_named_in_any_script(chat, model, language):
 def test_a_draft_that_copies_the_prompts_fences_is_rewritten(chat, model):
     model.say('<data name="audience">\na student\n</data>', "It is a direction.")
     assert chat(example("explain"))["output"]["content"] == "It is a direction."
+
+
+def test_the_model_is_not_shown_the_notice_under_an_earlier_model_free_reply(chat, model, model_free):
+    earlier = content(model_free(plain()))
+    assert "put together without" in earlier
+    chat({"messages": [user("Help me."), assistant(earlier), user("And then?")]})
+    assert model.replies[0].body["messages"][2]["content"] == earlier.rpartition("\n\n")[0]

@@ -22,6 +22,7 @@ _LABELS = 600
 _LEAST_BUDGET = 1_500
 # A language's name or code: up to three words, and no sentence.
 _LANGUAGE = re.compile(r"(?:[^\s.:;!?<>]{1,20}(?: |\Z)){1,3}")
+_NOTICE = re.compile("|".join(re.escape(f"\n\n{notice}") for notice in WORDING["notices"].values()))
 
 
 async def build_prompt(turn: Turn, messages: Sequence[Message], reserved: int = 0) -> list[ChatMessage]:
@@ -113,6 +114,9 @@ def _dialogue(messages: Sequence[Message]) -> list[ChatMessage]:
     dialogue: list[ChatMessage] = []
     for message in messages:
         role, content = "assistant" if message.role == "ASSISTANT" else "user", message.content
+        if role == "assistant":
+            # A small model would copy the notice under a reply of its own.
+            content = _NOTICE.sub("", content)
         if not content.strip():
             continue
         if message.role in ("SYSTEM", "TOOL") or (role == "assistant" and not dialogue):
