@@ -145,6 +145,44 @@ def test_a_skill_that_hangs_or_breaks_still_ends_in_a_reply(with_skills, caplog)
     assert "private words" not in caplog.text
 
 
+def test_a_late_reply_does_not_wait_for_the_hung_step_to_unwind(with_skills):
+    happened = []
+
+    async def hang(self):
+        try:
+            await asyncio.Event().wait()
+        finally:
+            happened.append("unwinding")
+
+    async def fallback(self):
+        happened.append("fallback")
+        await asyncio.sleep(0)
+        return "Still here."
+
+    chat = with_skills(skill("slow", shortcut=hang, fallback=fallback))
+    assert content(chat(plain(configuration={"executionPolicy": {"timeout": 100}}))).startswith("Still here.")
+    assert happened == ["fallback", "unwinding"]
+
+
+def test_a_late_review_is_cancelled_and_cannot_replace_the_fallback(with_skills):
+    async def review(self, text):
+        happened.append("review")
+        await released.wait()
+        happened.append("passed")
+
+    async def fallback(self):
+        released.set()
+        await asyncio.sleep(0.01)
+        return "Still here."
+
+    released, happened = asyncio.Event(), []
+    with_skills(skill("warming"))(plain())
+    chat = with_skills(skill("slow", review=review, fallback=fallback))
+    response = chat(plain(configuration={"executionPolicy": {"timeout": 2000}}))
+    assert content(response).startswith("Still here.")
+    assert happened == ["review"]
+
+
 def test_a_postscript_follows_any_reply_and_is_streamed_and_vetoed(with_skills):
     owner = skill("owner", shortcut=returning("The answer."))
     waiting = skill("waiting", postscript=lambda self: "It is SECRET. Shall I go on?")

@@ -1,3 +1,4 @@
+import asyncio
 import time
 from email.utils import formatdate
 
@@ -175,6 +176,19 @@ def test_the_lower_of_the_two_deadlines_ends_a_hanging_call(start, model, deadli
     assert response["metadata"]["mode"] == "fallback"
     assert ("deadline" in chat.health()["statusMessage"]) is (deadline == "0.5")
     assert model.abandoned.wait(10)
+
+
+def test_a_hang_is_noticed_though_the_event_loop_is_running_late(start, model):
+    def stall(event):
+        if event.kind == "token" and event.data["text"] == "Well":
+            time.sleep(1.5)
+
+    model.say(Stream([chunk("Well"), lambda: model.closing.wait(60)]))
+    chat = start(model.env, GROUNDLING_DEADLINE="2")
+    chat.service.warm_up()
+    assert chat(plain(configuration={"type": "explain"}), stall)["metadata"]["mode"] == "fallback"
+    chat._runner.run(asyncio.sleep(0.1))
+    assert "deadline" in chat.health()["statusMessage"]
 
 
 def test_health_recovers_from_an_outage_that_also_hit_the_fallback_model(start, model):

@@ -4,14 +4,14 @@ screen ─┬─ shortcut ──────────────────
         ├─ draft ⇄ tools, then check ─ (draft again) ─┼─ reply
         └────┴─ fallback ─────────────────────────────┘
 
-From `draft` on, it is one graph. A turn that needs no model is spared that, and its slow import.
+`draft` and `tools` are one graph. A turn that needs no model is spared that, and its slow import.
 """
 
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from typing import Any, Literal, TypedDict
 
 from langgraph.constants import END, START
@@ -59,11 +59,29 @@ Step = Callable[[Work], Awaitable[str]]
 
 
 async def make_reply(work: Work) -> None:
-    match await _in_time(screen, work):
-        case "draft":
+    """An attempt that fails or overruns the deadline leads to the fallback."""
+    attempt = asyncio.create_task(_attempt(work))
+    try:
+        await work.turn.wait_for(attempt)
+    finally:
+        # Not awaited: unwinding takes many rounds of the event loop, and on a busy server each is slow.
+        attempt.cancel()
+    if not work.text:
+        await fallback(work)
+
+
+async def _attempt(work: Work) -> None:
+    try:
+        if await screen(work) == "draft":
             await graph().ainvoke({"work": work})
-        case "fallback":
-            await fallback(work)
+    except Refused:
+        work.turn.record.withheld, work.trouble = True, "refused"
+    except ContentFiltered:
+        work.trouble = "filtered"
+    except (ModelFault, TimeoutError):
+        pass
+    except Exception as error:
+        log_crash("the reply", error)
 
 
 async def screen(work: Work) -> str:
@@ -80,7 +98,7 @@ async def screen(work: Work) -> str:
         turn.record.withheld = True
     if not turn.models.for_reply():
         work.trouble = "absent"
-        return "fallback"
+        return END
     if composed := await turn.owner.compose():
         if turn.veto(composed):
             raise Refused
@@ -138,7 +156,7 @@ async def check(work: Work, checks: dict[str, Check]) -> str:
     return "draft"
 
 
-async def fallback(work: Work) -> str:
+async def fallback(work: Work) -> None:
     turn, text = work.turn, None
     turn.record.fallback = work.trouble
     work.mode, turn.deadline = "fallback", max(turn.deadline, time.monotonic() + _FALLBACK_SECONDS)
@@ -148,24 +166,6 @@ async def fallback(work: Work) -> str:
         log_crash("the model-free reply", error)
     text = turn.redact(with_dollar_maths(text or turn.evidence.as_reply()))
     work.text = paragraphs(text or WORDING["last_resort"], WORDING["notices"][work.trouble])
-    return END
-
-
-async def _in_time(step: Step, work: Work) -> str:
-    """Hold a step to the turn's deadline. One that overruns or fails leads to the fallback."""
-    try:
-        # Just past the models' own deadline, so that a hanging model is recorded as such.
-        async with asyncio.timeout(work.turn.deadline + 0.05 - time.monotonic()):
-            return await step(work)
-    except Refused:
-        work.turn.record.withheld, work.trouble = True, "refused"
-    except ContentFiltered:
-        work.trouble = "filtered"
-    except (ModelFault, TimeoutError):
-        pass
-    except Exception as error:
-        log_crash(step.__name__, error)
-    return "fallback"
 
 
 class _State(TypedDict):
@@ -186,9 +186,8 @@ def graph() -> Any:
     return (
         StateGraph(_State)
         .add_edge(START, "draft")
-        .add_node("draft", node(partial(_in_time, draft)), destinations=("tools", "draft", "fallback", END))
-        .add_node("tools", node(partial(_in_time, tools)), destinations=("draft", "fallback"))
-        .add_node("fallback", node(fallback), destinations=(END,))
+        .add_node("draft", node(draft), destinations=("tools", "draft", END))
+        .add_node("tools", node(tools), destinations=("draft",))
         .compile()
         .with_config(recursion_limit=2 * MOST_STEPS + 10)
     )

@@ -59,7 +59,7 @@ async def run_turn(
             _enclose(enclosures, sink)
             (work.outlet or Outlet(sink)).show(work.text)
         if remembering:
-            await asyncio.wait([remembering], timeout=turn.seconds * _SUMMARY_GRACE)
+            await turn.wait_for(remembering, at_most=turn.seconds * _SUMMARY_GRACE)
             models.summary_is_late = not remembering.done() and not turn.hurried
             if not remembering.done():
                 log.warning("the summary came too late, and was dropped")

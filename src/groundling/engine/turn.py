@@ -1,6 +1,8 @@
 """One turn as skills see it, and the rules by which several skills share it."""
 
+import asyncio
 import json
+import math
 import time
 from collections.abc import Iterable
 from functools import cached_property
@@ -27,6 +29,8 @@ from groundling.text import clip
 # Kept back from the deadline for the model-free reply: this share of it, up to this many seconds.
 # When a provider hangs, many turns need that time at the same moment.
 _RESERVE_SHARE, _RESERVE_SECONDS = 0.3, 1
+# Seconds past the deadline for a model or a tool that hangs to be recorded as such.
+_TO_RECORD = 0.05
 _TRACED_TEXT = 2_000
 # Characters of conversation past which skills may take long enough over it to hold up other turns.
 _LONG = 4_000
@@ -76,6 +80,11 @@ class Turn:
     @property
     def withheld(self) -> bool:
         return self.record.withheld
+
+    async def wait_for(self, task: asyncio.Task[Any], at_most: float = math.inf) -> None:
+        """Return when the task is done or the time is up. The task is left running."""
+        if not task.done():
+            await asyncio.wait([task], timeout=min(at_most, self.deadline + _TO_RECORD - time.monotonic()))
 
     @cached_property
     def skills(self) -> list[Skill]:

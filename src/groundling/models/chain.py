@@ -36,20 +36,26 @@ class Model:
 
     async def complete(self, call: Call, usage: Usage, deadline: float) -> Completion:
         """`deadline` is a `time.monotonic()` value."""
-        started = time.monotonic()
         try:
-            completion = await self._with_retries(call, usage, deadline)
+            with usage.waiting():
+                completion = await self._with_retries(call, usage, deadline)
         except ModelFault as fault:
-            usage.faults += 1
-            log.warning("%s: %s", self.endpoint.provider.name, fault)
-            # Neither a user's words nor a caller's own short time-out says that the model is unwell.
-            if not isinstance(fault, ContentFiltered) and not (call.hurried and isinstance(fault, TooSlow)):
-                self.last_fault = fault
+            self._note(fault, call, usage)
             raise
-        finally:
-            usage.seconds += time.monotonic() - started
+        except asyncio.CancelledError:
+            # On a busy server, the turn gives up on a hung call before that has ended by itself.
+            if time.monotonic() >= deadline:
+                self._note(TooSlow(), call, usage)
+            raise
         self.last_fault = None
         return completion
+
+    def _note(self, fault: ModelFault, call: Call, usage: Usage) -> None:
+        usage.faults += 1
+        log.warning("%s: %s", self.endpoint.provider.name, fault)
+        # Neither a user's words nor a caller's own short time-out says that the model is unwell.
+        if not isinstance(fault, ContentFiltered) and not (call.hurried and isinstance(fault, TooSlow)):
+            self.last_fault = fault
 
     async def _with_retries(self, call: Call, usage: Usage, deadline: float) -> Completion:
         client, attempt = self.client, 0

@@ -1,6 +1,8 @@
 """What goes to a model and what comes back, whoever provides it."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -72,12 +74,26 @@ class Usage:
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
-    # Spent waiting for models, with retries.
-    seconds: float = field(default=0, compare=False)
     # Queries that needed no call to the embedding model.
     cached_vectors: int = 0
     # How often a model gave no answer, after its retries.
     faults: int = 0
+    _waited: float = field(default=0, compare=False)
+    _waiting_since: list[float] = field(default_factory=list, compare=False)
+
+    @property
+    def seconds(self) -> float:
+        """Spent waiting for models, with retries. A turn may end before its last call has unwound."""
+        return self._waited + sum(time.monotonic() - started for started in self._waiting_since)
+
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        self._waiting_since.append(started := time.monotonic())
+        try:
+            yield
+        finally:
+            self._waiting_since.remove(started)
+            self._waited += time.monotonic() - started
 
 
 # The running turn's, for code that is not handed the turn.
