@@ -45,7 +45,7 @@ def main() -> None:
     with (
         ModelServer() as model,
         tempfile.TemporaryDirectory() as folder,
-        serving(Path(folder), model.env) as client,
+        serving(Path(folder), model.env | {"GROUNDLING_LOG_LEVEL": "WARNING"}) as client,
     ):
         for name, request, checked in cases:
             first, *later = (
