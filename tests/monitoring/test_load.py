@@ -13,7 +13,10 @@ from pathlib import Path
 import httpx
 import pytest
 
+from groundling.doors.http.traffic import Admission
 from groundling.engine.threads import THREADS, in_lane
+from groundling.monitoring.monitor import Monitor
+from groundling.settings import Settings
 from groundling.skills.tutor.skill import Tutor
 from tests.conftest import COMMAND
 from tests.support.model_server import REPLY
@@ -135,6 +138,28 @@ def test_only_a_long_conversation_is_read_off_the_event_loop(chat, monkeypatch):
     for text in ("Where do I begin?", "Where do I begin? " * 1000):
         assert content(chat(example("calculus", text))) == REPLY
     assert [thread is threading.current_thread() for thread in threads] == [True, False]
+
+
+def test_turns_that_arrive_together_start_in_order_and_their_wait_is_counted():
+    monitor, happened, waits = Monitor(Settings.load({})), [], []
+
+    async def turn(scope, receive, send):
+        with monitor.watching("explain") as record:
+            waits.append(time.monotonic() - record.started)
+            happened.append(f"{scope['name']} starts")
+            await asyncio.sleep(0)
+            time.sleep(0.05)  # noqa: ASYNC251 - work that holds the loop
+            happened.append(f"{scope['name']} ends")
+
+    async def burst():
+        door = Admission(turn, monitor, 3)
+        await asyncio.gather(
+            *(door({"method": "POST", "path": "/chat", "name": n}, None, None) for n in "abc")
+        )
+
+    asyncio.run(burst())
+    assert happened == [f"{name} {event}" for name in "abc" for event in ("starts", "ends")]
+    assert waits[2] >= 0.1
 
 
 def test_a_store_that_hangs_takes_no_thread_from_the_others():

@@ -45,12 +45,12 @@ class Turn:
         sink: Sink | None = None,
         record: TurnRecord | None = None,
     ) -> None:
-        self.started = time.monotonic()
         self.request = request
         self.assistant = assistant
         self.shared = shared
         self.models = models = shared.get(Models)
         self.record = record or TurnRecord(assistant.name)
+        self.started = self.record.started
         self.usage = self.record.usage
         # False once anything has failed or may not happen alike again. The reply is then not cached.
         self.repeatable = True

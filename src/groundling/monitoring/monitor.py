@@ -17,6 +17,8 @@ from groundling.settings import Settings
 
 # Set by a door that has one.
 request_id: ContextVar[str] = ContextVar("request_id", default="")
+# Set by a door that makes turns queue. That time counts towards the deadline.
+seconds_queued: ContextVar[float] = ContextVar("seconds_queued", default=0)
 
 
 class Listener(Protocol):
@@ -33,7 +35,8 @@ class Monitor:
     @contextmanager
     def watching(self, assistant: str) -> Iterator[TurnRecord]:
         """Reports before the reply is returned, since Lambda then freezes the process."""
-        record = TurnRecord(assistant, request_id.get() or os.urandom(16).hex())
+        started = time.monotonic() - seconds_queued.get()
+        record = TurnRecord(assistant, request_id.get() or os.urandom(16).hex(), started)
         self.in_flight += 1
         current_usage.set(record.usage)
         try:

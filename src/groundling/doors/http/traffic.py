@@ -1,13 +1,15 @@
-"""Around every request: its id, a count of refusals, and a limit on the turns in flight."""
+"""Around every request: its id, a count of refusals, and the admission of turns."""
 
+import asyncio
 import re
+import time
 import uuid
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from groundling.monitoring.monitor import Monitor, request_id
+from groundling.monitoring.monitor import Monitor, request_id, seconds_queued
 
 _TURN_PATHS = ("/chat", "/api/v1/chat")
 _NOT_IN_AN_ID = re.compile(r"[^A-Za-z0-9_.:=/+-]")
@@ -48,6 +50,7 @@ class Admission:
         self._app = app
         self._monitor = monitor
         self._free = places
+        self._turnstile = asyncio.Lock()
         message = f"the server is busy with {places} turns (GROUNDLING_MAX_TURNS); try again shortly"
         # The shim's fields, and the portal's.
         self._busy = {"title": "Service unavailable", "code": "SERVICE_UNAVAILABLE", "details": None}
@@ -62,9 +65,17 @@ class Admission:
             return await busy(scope, receive, send)
         self._free -= 1
         try:
+            await self._pass_in_order()
             return await self._app(scope, receive, send)
         finally:
             self._free += 1
+
+    async def _pass_in_order(self) -> None:
+        """Turns that start in one round of the event loop move in step, and all end as late as the last."""
+        arrived = time.monotonic()
+        async with self._turnstile:
+            await asyncio.sleep(0)
+        seconds_queued.set(time.monotonic() - arrived)
 
 
 def _is_turn(scope: Scope) -> bool:
