@@ -1,9 +1,11 @@
 import asyncio
+import threading
 import time
 from email.utils import formatdate
 
 import pytest
 
+from groundling.mued.request import read_request
 from tests.support.model_server import HANG, REPLY, RESET, ModelServer, Raw, Stream, chunk, completion, error
 from tests.support.requests import content, plain
 
@@ -189,6 +191,21 @@ def test_a_hang_is_noticed_though_the_event_loop_is_running_late(start, model):
     assert chat(plain(configuration={"type": "explain"}), stall)["metadata"]["mode"] == "fallback"
     chat._runner.run(asyncio.sleep(0.1))
     assert "deadline" in chat.health()["statusMessage"]
+
+
+def test_a_cancelled_turn_has_closed_its_call_when_it_ends(chat, model):
+    async def leave():
+        turn = asyncio.create_task(chat.service.answer(read_request(plain())))
+        await asyncio.to_thread(asked.wait, 30)
+        turn.cancel()
+        await asyncio.wait([turn])
+        assert asyncio.all_tasks() == {asyncio.current_task()}
+
+    asked = threading.Event()
+    model.say(lambda call: asked.set() or HANG)
+    chat._runner.run(leave())
+    assert model.abandoned.wait(10)
+    assert chat.health()["status"] == "OK"
 
 
 def test_health_recovers_from_an_outage_that_also_hit_the_fallback_model(start, model):

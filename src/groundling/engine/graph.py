@@ -63,9 +63,13 @@ async def make_reply(work: Work) -> None:
     attempt = asyncio.create_task(_attempt(work))
     try:
         await work.turn.wait_for(attempt)
-    finally:
-        # Not awaited: unwinding takes many rounds of the event loop, and on a busy server each is slow.
+    except asyncio.CancelledError:
+        # The event loop may stop with this turn, which would leave the model's call open.
         attempt.cancel()
+        await asyncio.wait([attempt])
+        raise
+    # Not awaited: unwinding takes many rounds of the event loop, and on a busy server each is slow.
+    attempt.cancel()
     if not work.text:
         await fallback(work)
 

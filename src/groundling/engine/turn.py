@@ -84,7 +84,9 @@ class Turn:
     async def wait_for(self, task: asyncio.Task[Any], at_most: float = math.inf) -> None:
         """Return when the task is done or the time is up. The task is left running."""
         if not task.done():
-            await asyncio.wait([task], timeout=min(at_most, self.deadline + _TO_RECORD - time.monotonic()))
+            left = self.deadline + _TO_RECORD - time.monotonic()
+            await asyncio.wait([task], timeout=min(at_most, left))
+            self.usage.out_of_time |= left <= at_most and not task.done()
 
     @cached_property
     def skills(self) -> list[Skill]:

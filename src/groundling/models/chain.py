@@ -44,7 +44,7 @@ class Model:
             raise
         except asyncio.CancelledError:
             # On a busy server, the turn gives up on a hung call before that has ended by itself.
-            if time.monotonic() >= deadline:
+            if usage.out_of_time:
                 self._note(TooSlow(), call, usage)
             raise
         self.last_fault = None

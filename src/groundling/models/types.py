@@ -78,6 +78,8 @@ class Usage:
     cached_vectors: int = 0
     # How often a model gave no answer, after its retries.
     faults: int = 0
+    # The turn has stopped waiting, at its deadline, for what was still running.
+    out_of_time: bool = False
     _waited: float = field(default=0, compare=False)
     _waiting_since: list[float] = field(default_factory=list, compare=False)
 

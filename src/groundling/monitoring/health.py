@@ -86,7 +86,8 @@ class Health:
             # A daemon, so that a store that hangs cannot keep the process from ending.
             threading.Thread(target=_try, args=(probe, trial), name="probe", daemon=True).start()
         try:
-            return await asyncio.wait_for(asyncio.wrap_future(trial), PATIENCE)
+            async with asyncio.timeout(PATIENCE):
+                return await asyncio.wrap_future(trial)
         except TimeoutError:
             return f"{probe.kind} ({probe.name}) has not answered in {PATIENCE} s; run groundling doctor"
 

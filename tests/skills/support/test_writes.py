@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -14,6 +15,7 @@ from groundling.settings import Settings
 from groundling.shop.store import Shop
 from groundling.skills.support import signing
 from groundling.skills.support.phrases import is_yes
+from groundling.skills.support.skill import Support
 from groundling.stores.records import UnknownOutcome
 from tests.support.requests import user
 
@@ -205,6 +207,24 @@ def test_a_write_outlives_its_turn(serve, caller, monkeypatch, cut):
     released.set()
     chat.service.shared.close()
     assert (alice.writes, alice.status("#W1006")) == (CANCELLED, "cancelled")
+
+
+def test_no_write_begins_once_the_fallback_has_answered(serve, caller, monkeypatch):
+    alice = caller(chat := serve())
+    alice(CANCEL)
+    prepare, attempts = Support.prepare, []
+
+    async def deaf_to_the_deadline(self):
+        await prepare(self)
+        attempts.append(asyncio.current_task())
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+
+    monkeypatch.setattr(Support, "prepare", deaf_to_the_deadline)
+    alice.request["configuration"] = {"executionPolicy": {"timeout": 1500}}
+    assert alice("yes") == "needs_confirmation"
+    chat._runner.run(asyncio.wait(attempts))
+    assert (alice.writes, alice.status("#W1006")) == ([], "pending")
 
 
 def test_on_lambda_nothing_is_written_without_shared_records_and_a_key(serve, caller):

@@ -91,9 +91,8 @@ class Research(Skill):
     async def prepare(self) -> None:
         patience = self.turn.seconds * _PATIENCE if len(self.turn.skills) > 1 else None
         try:
-            self._reference, self._question = await asyncio.wait_for(
-                in_lane("directory", self._read), patience
-            )
+            async with asyncio.timeout(patience):
+                self._reference, self._question = await in_lane("directory", self._read)
         except GroundlingError as error:
             self._trouble = str(error)
         except TimeoutError:

@@ -92,6 +92,9 @@ class Desk:
         return called
 
     async def write(self, action_id: str, name: str, arguments: dict[str, Any], **about: str) -> Called:
+        # Even if a cancellation got lost: the fallback has said that nothing was done.
+        if self.turn.usage.out_of_time:
+            raise TimeoutError
         started, caller = time.monotonic(), Caller(self.customer, action_id)
         tool = self.tools[name]
         if not tool.server:
