@@ -205,6 +205,13 @@ def test_a_broken_procedure_is_named_by_health_and_never_run(serve, caller, assi
     assert "status.yaml: step 'order': 'cancel_order' writes" in chat.health()["statusMessage"]
 
 
+def test_a_procedure_that_cannot_load_is_named_in_the_log(serve, caller, assistants, tmp_path, caplog):
+    (tmp_path / "status.yaml").write_text(STATUS.replace("steps:", "stpes:"))
+    own = assistants(own="extends: support\nskills: {support: {procedures: ../status.yaml}}")
+    assert caller(serve(own, GROUNDLING_ASSISTANT="own"))("where is my order W1006") == "error"
+    assert "status.yaml: " in caplog.text
+
+
 def test_the_coursework_example_is_the_documented_one_and_writes_through_mcp_once(start, caller):
     assert (ROOT / "examples/assistants/coursework.yaml").read_text() in (
         ROOT / "docs/procedures.md"

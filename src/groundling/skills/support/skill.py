@@ -78,6 +78,8 @@ class Support(Skill):
 
     async def prepare(self) -> None:
         manual = await asyncio.to_thread(self.turn.shared.get(Manuals).get, self.options)
+        if manual.problems:
+            log.error("%s (see `groundling procedures check`)", manual.problems[0])
         if not _still_fits(self._dialogue, manual):
             self._verified = None
             del self._dialogue
