@@ -107,6 +107,11 @@ def test_check_fails_on_a_miss_and_on_a_suite_that_did_not_run(data, tmp_path, f
         app(["all", "sets", "--check", *only], standalone_mode=False)
 
 
+def test_only_needs_no_subcommand(data, capsys):
+    app(["--only", "tutor", "--json"], standalone_mode=False)
+    assert [suite["name"] for suite in json.loads(capsys.readouterr().out)["suites"]] == ["tutor"]
+
+
 def test_check_asks_no_directory_of_someone_who_has_none(data, capsys):
     app(["all", str(ROOT / "examples"), "--check"], standalone_mode=False)
     assert "Not run: no papers are loaded" in capsys.readouterr().out

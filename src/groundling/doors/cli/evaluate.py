@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+Only = Annotated[
+    list[str] | None, typer.Option(metavar="SUITE", help="Run only this suite; may be repeated.")
+]
 Keep = Annotated[
     Path | None, typer.Option(help="Keep the scratch index in this folder, or on OpenSearch, and reuse it.")
 ]
@@ -25,6 +28,7 @@ Keep = Annotated[
 @app.callback(invoke_without_command=True)
 def root(
     context: typer.Context,
+    only: Only = None,
     failures: ShowFailures = False,
     as_json: AsJson = False,
     html: HtmlFile = None,
@@ -32,8 +36,8 @@ def root(
 ) -> None:
     """Measure quality on labelled data. With no command, the same as `all`."""
     if not context.invoked_subcommand:
-        all_suites(failures=failures, as_json=as_json, html=html, check=check)
-    elif failures or as_json or html or check:
+        all_suites(only=only, failures=failures, as_json=as_json, html=html, check=check)
+    elif only or failures or as_json or html or check:
         raise typer.BadParameter(f"options go after '{context.invoked_subcommand}'")
 
 
@@ -42,9 +46,7 @@ def all_suites(
     folder: Annotated[
         Path | None, typer.Argument(help="Holds data sets. Without it: the loaded data and bundled examples.")
     ] = None,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="SUITE", help="Run only this suite; may be repeated.")
-    ] = None,
+    only: Only = None,
     keep: Keep = None,
     failures: ShowFailures = False,
     as_json: AsJson = False,
