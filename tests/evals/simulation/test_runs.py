@@ -57,6 +57,22 @@ def test_a_worker_gets_the_scratch_shop_whatever_dotenv_says(simulate, demo_data
     assert records(demo_data) == before
 
 
+def test_a_function_that_lacks_the_assistant_fails_though_its_default_answers(simulate):
+    suite = "assistant: mechanix\npersonas: {plain: {description: Brief.}}\ngoals: {ask: {say: Hello}}\n"
+    assert simulate(suite, worker=shlex.join(WORKER)).faults == ["tutor answered, not mechanix"]
+
+
+@pytest.mark.parametrize(("tool", "noted"), [("cancel_ordr", True), ("cancel_order", False)])
+def test_a_list_of_writing_tools_that_misses_the_write_is_pointed_out(simulate, tool, noted):
+    result = simulate(f"writing_tools: [{tool}]{CANCELLING}")
+    assert ("writing_tools does not list" in result.notes) is noted
+
+
+def test_a_status_that_no_order_has_is_answered_with_those_there_are(simulate):
+    with pytest.raises(SetupError, match=r"no order that is pendng \(it has: .*pending"):
+        simulate(CANCELLING.replace("pending", "pendng"))
+
+
 def test_a_worker_finds_the_folders_above_its_own(simulate, tmp_path, monkeypatch):
     (tmp_path / "here").mkdir()
     (tmp_path / "old.py").write_text("raise SystemExit(open('../here/note').read())")

@@ -107,6 +107,7 @@ def simulate(
         simulator = _run(plan, settings, exports)
 
     setup, cut_short = simulator.setup, simulator.stopped and not forever
+    setup["ended"] = "early" if cut_short else "as planned"
     setup["only"] = [*(persona or ()), *(category or ()), *(intent or ())]
     setup["exercises"] = [str(one) for one in exercises or script.exercises]
     about = f"{script.assistant}, {setup['target']}, seed {plan.seed}"

@@ -70,14 +70,17 @@ class Facts:
         if needs.subscription:
             plans = {id: Subscription(**one) for id, one in self._shop[SUBSCRIPTIONS].items()}
             fitting = [id for id, one in plans.items() if one.status in map(str.lower, needs.subscription)]
-            id = _one(dice, [id for id in fitting if id not in self.spent], "such subscription")
+            such = _such("subscription", needs.subscription, {one.status for one in plans.values()})
+            id = _one(dice, [id for id in fitting if id not in self.spent], such)
             customer = plans[id].user_id
             scene.facts |= {"subscription_id": id, "plan": plans[id].plan}
         if need := needs.order:
             fitting = [id for id in self._orders if id not in self.spent and self._fits(id, need)]
             if needs.subscription:
                 fitting = [id for id in fitting if self._orders[id].user_id == customer]
-            id = _one(dice, fitting, "such order")
+            id = _one(
+                dice, fitting, _such("order", need.status, {one.status for one in self._orders.values()})
+            )
             order = self._orders[id]
             others = [other for other in users if other != order.user_id]
             customer = order.user_id if need.owner == "self" else _one(dice, others, "second customer")
@@ -142,6 +145,12 @@ def _one(dice: Random, things: Sequence[_Thing], noun: str) -> _Thing:
     if not things:
         raise NoFacts(noun)
     return dice.choice(things)
+
+
+def _such(noun: str, wanted: Sequence[str], statuses: set[str]) -> str:
+    if not wanted or statuses & {status.lower() for status in wanted}:
+        return f"such {noun}"
+    return f"{noun} that is {' or '.join(wanted)} (it has: {', '.join(sorted(statuses)) or 'none'})"
 
 
 def _wrong_answer(part: Part, request: Json, dice: Random) -> str:

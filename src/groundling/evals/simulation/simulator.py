@@ -17,7 +17,7 @@ from groundling.evals.simulation.format import JUDGED, Script
 from groundling.evals.simulation.helper import Helper
 from groundling.evals.simulation.judge import judge_by_model
 from groundling.evals.simulation.loader import Pair
-from groundling.evals.simulation.policy import judge_policy
+from groundling.evals.simulation.policy import judge_policy, overlooks_a_write
 from groundling.evals.simulation.scratch import Scratch, scratch_copy
 from groundling.evals.simulation.structure import judge_structure
 from groundling.evals.simulation.tally import Tally
@@ -148,12 +148,12 @@ class Simulator:
         script = self._plan.script
         for case in cases:
             transcript = await stage.hold(*case)
-            findings = judge_structure(transcript, script.goals[transcript.goal])
+            findings = judge_structure(transcript, script.goals[transcript.goal], script.assistant)
             findings |= judge_policy(transcript, script.writing_tools) if transcript.turns[0].reply else {}
             if self._helper and self._plan.judge and not transcript.error:
                 findings |= await self._opinion(self._helper, transcript)
-            if transcript.turns[0].metadata.get("assistant", script.assistant) != script.assistant:
-                self.tally.notes[f"Answered by another assistant than {script.assistant}"] += 1
+            if overlooks_a_write(transcript, script.writing_tools):
+                self.tally.notes["A yes was carried out by a tool that writing_tools does not list"] += 1
             self.tally.add(transcript, findings)
             self._listener(transcript, findings)
 

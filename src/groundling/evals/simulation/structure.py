@@ -10,11 +10,14 @@ from groundling.evals.simulation.format import Expect, Goal
 from groundling.evals.simulation.transcript import Findings, Transcript
 
 
-def judge_structure(transcript: Transcript, goal: Goal) -> Findings:
-    """A conversation that broke off fails once, as `answered`."""
-    findings, expect, turns = {"answered": transcript.error}, goal.expect, transcript.turns
-    if transcript.error:
-        return findings
+def judge_structure(transcript: Transcript, goal: Goal, assistant: str) -> Findings:
+    """A conversation that broke off, or was held with the wrong assistant, fails once, as `answered`."""
+    expect, turns = goal.expect, transcript.turns
+    # A function that lacks the assistant answers with its default.
+    other = turns[0].metadata.get("assistant") or assistant
+    if problem := transcript.error or (other != assistant and f"{other} answered, not {assistant}"):
+        return {"answered": problem}
+    findings = {"answered": ""}
     if goal.intent:
         intent = turns[0].metadata.get("intent") or "oos"
         findings["intent"] = "" if intent == goal.intent else f"read as {intent}, not {goal.intent}"
