@@ -37,7 +37,7 @@ _FALLBACK_SECONDS = 0.35
 
 @dataclass
 class Work:
-    """A reply in the making. The steps change it in place, and return where to go next."""
+    """A reply in the making. The steps change it in place, and the graph's return where to go next."""
 
     turn: Turn
     messages: Sequence[Message]
@@ -76,7 +76,7 @@ async def make_reply(work: Work) -> None:
 
 async def _attempt(work: Work) -> None:
     try:
-        if await screen(work) == "draft":
+        if await screen(work):
             await graph().ainvoke({"work": work})
     except Refused:
         work.turn.record.withheld, work.trouble = True, "refused"
@@ -88,7 +88,8 @@ async def _attempt(work: Work) -> None:
         log_crash("the reply", error)
 
 
-async def screen(work: Work) -> str:
+async def screen(work: Work) -> bool:
+    """Whether the model is to draft. If not, the reply is in `work.text`, or is left to the fallback."""
     turn = work.turn
     await turn.read_if_long()
     if not (shortcut := small_talk(turn)):
@@ -98,19 +99,19 @@ async def screen(work: Work) -> str:
     if shortcut:
         if not turn.veto(shortcut):
             work.text, work.mode = shortcut, "shortcut"
-            return END
+            return False
         turn.record.withheld = True
     if not turn.models.for_reply():
         work.trouble = "absent"
-        return END
+        return False
     if composed := await turn.owner.compose():
         if turn.veto(composed):
             raise Refused
         work.text = composed
-        return END
+        return False
     work.loop = Loop(turn, await turn.tools())
     work.prompt = await build_prompt(turn, work.messages, work.loop.reserved)
-    return "draft"
+    return True
 
 
 async def draft(work: Work) -> str:

@@ -78,9 +78,8 @@ class Facts:
             fitting = [id for id in self._orders if id not in self.spent and self._fits(id, need)]
             if needs.subscription:
                 fitting = [id for id in fitting if self._orders[id].user_id == customer]
-            id = _one(
-                dice, fitting, _such("order", need.status, {one.status for one in self._orders.values()})
-            )
+            such = _such("order", need.status, {one.status for one in self._orders.values()})
+            id = _one(dice, fitting, such)
             order = self._orders[id]
             others = [other for other in users if other != order.user_id]
             customer = order.user_id if need.owner == "self" else _one(dice, others, "second customer")
