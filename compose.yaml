@@ -1,4 +1,4 @@
-# Groundling's server with OpenSearch, MongoDB and Valkey: see docs/stores.md.
+# Groundling's server with OpenSearch, MongoDB and Valkey: see docs/operator/stores.md.
 # The stores ask for no password, so their ports are not published.
 services:
   groundling:

@@ -158,7 +158,7 @@ class Server:
         mark = programs / f".installed-{self._kind.package}"
         if not mark.exists():
             if not shutil.which("micromamba"):
-                raise ServiceError(f"micromamba is needed, to install {self._program}. See docs/stores.md")
+                raise ServiceError(f"micromamba is needed, to install {self._program}. See AGENTS.md")
             print(f"Installing {self._kind.package} from conda-forge", file=sys.stderr)
             shutil.rmtree(programs, ignore_errors=True)
             options = ["--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]

@@ -19,11 +19,12 @@ from groundling.settings import Settings
 from tests.helpers.requests import example
 from tests.helpers.shim import ROOT, bare_environment
 
-PAGES = [ROOT / "README.md", ROOT / "AGENTS.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "AGENTS.md", *MANUAL]
 SETTINGS = {field.alias for field in Settings.model_fields.values()} - {"environment"} | {"GROUNDLING_RPC"}
 GROUNDLING = typer.main.get_command(app)
 # A documented line that holds one of these needs a service, or data from elsewhere. The others are run.
-NEEDS_MORE = ("serve", "s3://", "OPENSEARCH_NODE", "--worker", "scopus.csv", "scifact/", "data/", "DIR")
+NEEDS_MORE = ("serve", "s3://", "OPENSEARCH_NODE", "--worker", "scopus.csv", "data/")
 PHRASES = "text,intent\n" + "".join(
     f"{start} {request},{intent}\n"
     for start in ("Please", "I want to", "Can I", "How do I", "Help me")
@@ -32,12 +33,21 @@ PHRASES = "text,intent\n" + "".join(
 # What the docs ask the reader to bring.
 READERS_FILES = {
     "notes/week1.md": "# Optics\n\nLight bends towards the normal as it enters glass.\n",
-    **dict.fromkeys(["phrases.csv", "new.csv", "messages.csv"], PHRASES),
+    "phrases.csv": PHRASES,
 }
 
 
 def block(page, language):
     return re.search(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
+
+
+def first_cells(text):
+    """The names in the first column of its tables."""
+    return set(re.findall(r"`([\w-]+)`", "".join(re.findall(r"^\|[^|]*", text, re.MULTILINE))))
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
 
 
 def parsed(page):
@@ -103,15 +113,15 @@ def runnable(page):
 
 
 def test_the_settings_page_and_the_example_file_list_every_setting():
-    page = (ROOT / "docs/settings.md").read_text()
+    providers, _, settings = (ROOT / "docs/reference/settings.md").read_text().partition("## Models")
     listed = set(re.findall(r"^(\w+)=", (ROOT / ".env.example").read_text(), re.MULTILINE))
     prefixes = tuple(provider.name.upper() for provider in PROVIDERS)
-    assert set(re.findall(r"^\| `([A-Z_]+)`", page, re.MULTILINE)) == SETTINGS
+    assert first_cells(settings) == SETTINGS
     assert {name for name in listed if not name.startswith(prefixes)} == SETTINGS
-    assert all(f"| `{provider.name}` |" in page for provider in PROVIDERS)
+    assert {provider.name for provider in PROVIDERS} <= first_cells(providers)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*ROOT.glob("*.md"), ROOT / "image/README.md", *MANUAL], ids=name_of)
 def test_links_lead_somewhere(page):
     assert [path for path, _ in links(page) if not path.exists()] == []
     assert [
@@ -119,9 +129,10 @@ def test_links_lead_somewhere(page):
     ] == []
 
 
-def test_the_readme_links_every_page():
-    readme, *others = PAGES
-    assert set(others) - {path for path, _ in links(readme)} == set()
+def test_the_index_links_every_page():
+    index = ROOT / "docs/README.md"
+    assert set(MANUAL) - {path for path, _ in links(index)} == {index}
+    assert (index, "") in links(ROOT / "README.md")
 
 
 def figures_in(text):
@@ -140,7 +151,7 @@ def test_the_readmes_figures_are_the_measured_ones():
         assert set() < figures_in(row) <= measured[anchor], row
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_commands_and_options_exist(page):
     code = [token.content for token in parsed(page) if token.type == "code_inline" or token.info == "sh"]
     lines = re.findall(r"^(?!docker (?:build|run))(?:.*[ /])?groundling (.+)", "\n".join(code), re.MULTILINE)
@@ -155,15 +166,20 @@ def test_a_slip_in_a_command_would_be_seen(line, unknown):
     assert unknown_words(line) == [unknown]
 
 
-def test_every_command_and_option_is_documented():
-    page = (ROOT / "docs/interfaces.md").read_text().replace("[all", "all")
+def test_the_table_of_commands_has_every_command_and_option_and_no_other():
+    table = (ROOT / "docs/interfaces.md").read_text().partition("## The request")[0]
+    usages = re.findall(r"`([a-z].*?)`", "".join(re.findall(r"^\|[^|]*", table, re.MULTILINE)))
+    assert {usage: unknown_words(usage) for usage in usages if unknown_words(usage)} == {}
+    # Some options are described once for many commands, or on a page of their own.
+    shared = {
+        "eval": re.search(r"^\| `eval`.*", table, re.MULTILINE)[0],
+        "simulate": (ROOT / "docs/developer/evaluating.md").read_text(),
+    }
     for name, command in commands():
-        rows = re.findall(rf"^\|.*`(?:groundling )?{name}\b.*", page, re.MULTILINE)
+        rows = re.findall(rf"^\|[^|]*`{name}\b.*", table, re.MULTILINE)
         assert rows, name
-        # Some options are shared by a group, or have a page of their own.
-        more = {"eval": "evaluating.md", "simulate": "simulating.md"}.get(name.split()[0])
-        described = "".join(rows) + ((ROOT / "docs" / more).read_text() if more else "")
-        assert options(command) - set(re.findall(r"--[a-z-]+", described)) == set(), name
+        described = "".join(rows) + shared.get(name.split()[0], "")
+        assert options(command) - {"--json", *re.findall(r"--[a-z-]+", described)} == set(), name
 
 
 def test_every_route_is_documented(model_free):
@@ -175,14 +191,13 @@ def test_every_route_is_documented(model_free):
 
 
 def test_every_bundled_assistant_and_skill_is_documented(model_free):
-    assistants, _, skills = (ROOT / "docs/assistants.md").read_text().partition("## Skills")
-    row = re.compile(r"^\| `([\w-]+)` \|", re.MULTILINE)
-    assert set(row.findall(assistants.partition("## Writing")[0])) == set(model_free.service.catalogue.names)
-    assert set(row.findall(skills)) == set(SKILLS)
+    assistants, _, skills = (ROOT / "docs/reference/assistants.md").read_text().partition("## Skills")
+    assert first_cells(assistants.partition("## Write one")[0]) == set(model_free.service.catalogue.names)
+    assert first_cells(skills) == set(SKILLS)
 
 
 def test_the_architecture_page_has_every_package_and_skill_method():
-    page = (ROOT / "docs/architecture.md").read_text()
+    page = (ROOT / "docs/developer/architecture.md").read_text()
     packages = [f"{path.name}/" for path in (ROOT / "src/groundling").glob("[a-z]*") if path.is_dir()]
     names = [name for name in [*packages, *vars(Skill)] if name[0] != "_" and name != "name"]
     assert [name for name in names if f"`{name}`" not in page] == []
@@ -191,8 +206,9 @@ def test_the_architecture_page_has_every_package_and_skill_method():
 @pytest.mark.slow
 def test_the_documented_commands_run_on_the_demo_data(tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    (tmp_path / "notes").mkdir()
-    for name, text in READERS_FILES.items():
+    rules = {"course/tutor.yaml": block("teacher/questions.md", "yaml")}
+    for name, text in (READERS_FILES | rules).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
     documented = [(["demo"], {}), *(command for page in PAGES for command in runnable(page))]
     distinct = [command for at, command in enumerate(documented) if command not in documented[:at]]
@@ -213,14 +229,14 @@ def test_the_documented_commands_run_on_the_demo_data(tmp_path):
 
 
 def test_a_persona_from_the_platforms_tutor_runs(start, model, assistants):
-    files = assistants(socratic=block("moving.md", "yaml"))
+    files = assistants(socratic=block("operator/lambda.md", "yaml"))
     start(model.env, **files, GROUNDLING_ASSISTANT="socratic")(example("projectile"))
     assert "one short question at a time" in model.replies[0].system
 
 
 def test_the_example_assistant_is_the_documented_one_and_runs(start, model):
     folder = ROOT / "examples/assistants"
-    assert block("assistants.md", "yaml") == (folder / "mechanics.yaml").read_text()
+    assert block("reference/assistants.md", "yaml") == (folder / "mechanics.yaml").read_text()
     start(model.env, GROUNDLING_ASSISTANTS=str(folder), GROUNDLING_ASSISTANT="mechanics")(
         example("projectile")
     )

@@ -10,7 +10,7 @@ from tests.helpers.requests import Conversation, content, plain
 from tests.helpers.shim import ROOT
 from tests.helpers.skills import steps
 
-PAGE = (ROOT / "docs/extending.md").read_text()
+PAGE = (ROOT / "docs/developer/extending.md").read_text()
 
 
 @pytest.fixture

@@ -44,7 +44,9 @@ def bubblewrap() -> str:
     try:
         run([str(program), "--ro-bind", "/", "/", "--unshare-pid", "true"])
     except RehearsalError as error:
-        raise RehearsalError(f"{error}It needs root or user namespaces. See docs/deploying.md") from None
+        raise RehearsalError(
+            f"{error}It needs root or user namespaces. See docs/operator/lambda.md"
+        ) from None
     return str(program)
 
 

@@ -251,6 +251,6 @@ def test_a_run_with_no_data_passes_nothing(simulate, tmp_path):
 
 
 def test_the_documented_suite_passes(simulate):
-    documented = (ROOT / "docs/simulating.md").read_text().split("```yaml")[1].split("```")[0]
+    documented = (ROOT / "docs/developer/evaluating.md").read_text().split("```yaml")[1].split("```")[0]
     result = simulate(documented)
     assert (result.of("outcome"), result.faults) == ([""], [])
