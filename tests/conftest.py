@@ -26,6 +26,7 @@ SLOW_FIXTURES = {
     "run",
     "browser",
     "minilm",
+    "granite",
     "cross_encoder",
     "roberta",
     "mongodb",
@@ -64,6 +65,12 @@ def model():
 def minilm():
     """The settings for the real embedding model."""
     return {"GROUNDLING_EMBEDDING_MODEL": fetched("Xenova/all-MiniLM-L6-v2")}
+
+
+@pytest.fixture(scope="session")
+def granite():
+    """The settings for a real ModernBERT, whose cosines are all high."""
+    return {"GROUNDLING_EMBEDDING_MODEL": fetched("ibm-granite/granite-embedding-small-english-r2")}
 
 
 @pytest.fixture(scope="session")

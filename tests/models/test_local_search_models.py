@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -7,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from groundling.engine.router import Matcher
 from groundling.models import encoder
 from groundling.models.embeddings import ModelUnavailable, embedder
 from groundling.models.encoder import LocalModel
@@ -79,6 +82,58 @@ def test_a_typed_separator_is_text(real):
 def test_safetensors_in_numpy_agree_with_onnx(real):
     in_numpy = named(fetched("sentence-transformers/all-MiniLM-L6-v2"))
     np.testing.assert_allclose(in_numpy.embed(TEXTS), real.embed(TEXTS), atol=1e-5)
+
+
+@pytest.fixture
+def modernbert(granite, tmp_path):
+    """The model in a folder of another name, whose files a test may replace."""
+    folder = tmp_path / "modern"
+    shutil.copytree(granite["GROUNDLING_EMBEDDING_MODEL"], folder, copy_function=os.symlink)
+    return folder
+
+
+def test_modernbert_in_numpy_agrees_with_transformers(modernbert):
+    """The third text is longer than the window of local attention, and than MiniLM's limit."""
+    by_transformers = [
+        [0.04308, -0.02217, -0.01066],
+        [0.06703, -0.01978, -0.07176],
+        [0.01283, 0.02138, -0.01346],
+        [0.03557, -0.04289, -0.03578],
+        [0.02781, -0.00504, -0.02249],
+    ]
+    model = named(modernbert)
+    np.testing.assert_allclose(model.embed(TEXTS)[:, :3], by_transformers, atol=1e-5)
+    assert model.name.startswith("granite-embedding-small-english-r2@")
+
+
+def test_modernbert_as_transformers_5_saves_it_gives_every_token(granite, modernbert):
+    config = json.loads((modernbert / "config.json").read_bytes())
+    config["rope_parameters"] = {
+        "full_attention": {"rope_theta": config.pop("global_rope_theta")},
+        "sliding_attention": {"rope_theta": config.pop("local_rope_theta")},
+    }
+    replace(modernbert / "config.json", json.dumps(config).encode())
+    shutil.rmtree(modernbert / "1_Pooling")
+    _, tokens, mask = next(named(modernbert).encoder.outputs(TEXTS[:2]))
+    _, first, _ = next(load(granite).encoder.outputs(TEXTS[:2]))
+    assert tokens.any(axis=2).tolist() == mask.astype(bool).tolist()
+    np.testing.assert_allclose(tokens[:, :1], first, atol=1e-4)
+
+
+@pytest.mark.parametrize("size", [0, 5, 100, 100_000])
+def test_safetensors_that_were_cut_short_are_named(modernbert, size):
+    with (modernbert / "model.safetensors").open("rb") as file:
+        start = file.read(size)
+    replace(modernbert / "model.safetensors", start)
+    with pytest.raises(ModelUnavailable, match=r"model\.safetensors is damaged"):
+        named(modernbert).embed(["a"])
+
+
+@pytest.mark.parametrize("model", ["minilm", "granite"])
+def test_similarities_are_on_one_scale(request, model):
+    matcher = Matcher(Settings.load(OFFLINE | request.getfixturevalue(model)))
+    assert matcher.similarity("When is the exam?", "What is the date of the exam?") > 0.65
+    assert abs(matcher.similarity("When is the exam?", "Bees make honey from nectar.")) < 0.25
 
 
 def test_the_name_follows_the_weights_and_not_the_folder(real, copy):

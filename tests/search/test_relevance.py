@@ -1,4 +1,4 @@
-"""What is kept and what is dropped, with the real embedding model and with none."""
+"""What is kept and what is dropped, with each real embedding model and with none."""
 
 from contextlib import closing
 
@@ -20,9 +20,9 @@ NOTES = {
 }
 
 
-@pytest.fixture(scope="module", params=["hybrid", "keyword only"])
+@pytest.fixture(scope="module", params=["minilm", "granite", "keyword only"])
 def library(request, tmp_path_factory):
-    model = request.getfixturevalue("minilm") if request.param == "hybrid" else {}
+    model = {} if request.param == "keyword only" else request.getfixturevalue(request.param)
     env = {"GROUNDLING_DATA": str(tmp_path_factory.mktemp("data")), "GROUNDLING_EMBEDDING_MODEL": "none"}
     with closing(Library(Settings.load(env | model))) as library:
         library.add(from_text(title, title, text) for title, text in NOTES.items())

@@ -21,7 +21,7 @@ KINDS: tuple[Kind, ...] = ("papers", "patents")
 
 # So many of the best by keyword are ordered by meaning too.
 DEPTH = 50
-# The cosine from which a record that does not match is still worth offering.
+# The similarity from which a record that does not match is still worth offering.
 _NEAR = 0.4
 # Within OpenSearch's limit on the values of one filter.
 _MAX_SOURCES = 60_000
@@ -79,7 +79,8 @@ class Topics:
         if not (self._embedder and index.status().passages) or (vector := self._embed(kind, subject)) is None:
             return []
         nearest = index.nearest(vector, subject.words, Filter(), DEPTH)
-        return [one.entry.source for one in index.fetch([key for key in nearest if nearest[key] >= _NEAR])]
+        near = [key for key, cosine in nearest.items() if self._embedder.similarity(cosine) >= _NEAR]
+        return [one.entry.source for one in index.fetch(near)]
 
     def problems(self) -> list[str]:
         return list(self._problems)

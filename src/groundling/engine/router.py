@@ -72,7 +72,8 @@ class Matcher:
         try:
             if not self._embedder:
                 return None
-            return float(self._vector(message) @ self._vector(clip(text, _LONGEST_TEXT)))
+            cosine = float(self._vector(message) @ self._vector(clip(text, _LONGEST_TEXT)))
+            return float(self._embedder.similarity(cosine))
         except (GroundlingError, ImportError):
             return None
 

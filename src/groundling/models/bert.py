@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file
 
 from groundling.models.arrays import Floats, Inputs
 from groundling.models.availability import ModelUnavailable
+from groundling.models.layers import attend, gelu, standardized
+from groundling.models.tensors import as_floats, mapped_tensors
 
 _KIND = {"hidden_act": "gelu", "position_embedding_type": "absolute"}
 # RoBERTa's classifier has BERT's two layers, under other names.
@@ -18,11 +19,15 @@ class Bert:
     def __init__(self, weights: Path, config: dict[str, Any]) -> None:
         family = config.get("model_type", "bert")
         if family not in ("bert", "roberta") or any(config.get(key, v) != v for key, v in _KIND.items()):
-            raise ModelUnavailable("only BERT and RoBERTa load from safetensors; use its ONNX export")
-        self._weights: dict[str, Floats] = {
-            _own_name(name.removeprefix(f"{family}.")): tensor.astype(np.float32, copy=False)
-            for name, tensor in load_file(weights).items()
+            raise ModelUnavailable(
+                "only BERT, RoBERTa and ModernBERT load from safetensors; use its ONNX export"
+            )
+        tensors = {
+            _own_name(name.removeprefix(f"{family}.")): tensor
+            for name, tensor in mapped_tensors(weights).items()
         }
+        self._tokens = tensors.pop("embeddings.word_embeddings.weight")
+        self._weights = {name: as_floats(tensor) for name, tensor in tensors.items()}
         # RoBERTa counts positions from just past its padding token's number.
         self._first_position: int = config["pad_token_id"] + 1 if family == "roberta" else 0
         self._layers: int = config["num_hidden_layers"]
@@ -34,7 +39,7 @@ class Bert:
         ids = inputs["input_ids"]
         state = self._normalize(
             "embeddings",
-            self._weights["embeddings.word_embeddings.weight"][ids]
+            as_floats(self._tokens[ids])
             + self._weights["embeddings.position_embeddings.weight"][self._first_position :][: ids.shape[1]]
             + self._weights["embeddings.token_type_embeddings.weight"][inputs["token_type_ids"]],
         )
@@ -53,15 +58,10 @@ class Bert:
             self._by_head(self._dense(f"{name}.attention.self.{part}", source))
             for part, source in (("query", wanted), ("key", state), ("value", state))
         )
-        attention = (query * query.shape[-1] ** -0.5) @ key.swapaxes(-1, -2)
-        attention += padding
-        attention -= attention.max(-1, keepdims=True)
-        np.exp(attention, out=attention)
-        attended = (attention @ value / attention.sum(-1, keepdims=True)).swapaxes(1, 2).reshape(wanted.shape)
-
+        attended = attend(query, key, value, padding).swapaxes(1, 2).reshape(wanted.shape)
         attended = self._dense(f"{name}.attention.output.dense", attended)
         state = self._normalize(f"{name}.attention.output", wanted + attended)
-        widened = _gelu(self._dense(f"{name}.intermediate.dense", state))
+        widened = gelu(self._dense(f"{name}.intermediate.dense", state))
         return self._normalize(f"{name}.output", state + self._dense(f"{name}.output.dense", widened))
 
     def _by_head(self, values: Floats) -> Floats:
@@ -74,9 +74,7 @@ class Bert:
         return result.reshape(*values.shape[:-1], -1)
 
     def _normalize(self, name: str, values: Floats) -> Floats:
-        """In place."""
-        values -= values.mean(-1, keepdims=True)
-        values /= np.sqrt(np.square(values).mean(-1, keepdims=True) + self._epsilon)
+        values = standardized(values, self._epsilon)
         values *= self._weights[f"{name}.LayerNorm.weight"]
         values += self._weights[f"{name}.LayerNorm.bias"]
         return values
@@ -86,16 +84,3 @@ def _own_name(name: str) -> str:
     for theirs, ours in _RENAMED.items():
         name = name.replace(theirs, ours)
     return name
-
-
-def _gelu(x: Floats) -> Floats:
-    """x·Φ(x). numpy has no erf, so the normal tail is Abramowitz and Stegun's 26.2.17, good to 1e-7."""
-    size = np.abs(x)
-    t = 1 / (1 + 0.2316419 * size)
-    tail = t * 1.330274429
-    for coefficient in (-1.821255978, 1.781477937, -0.356563782, 0.319381530):
-        tail += coefficient
-        tail *= t
-    tail *= np.exp(-0.5 * x * x)
-    tail *= size * (2 * np.pi) ** -0.5
-    return np.asarray(np.maximum(x, 0) - tail, np.float32)

@@ -16,8 +16,6 @@ from groundling.settings import Settings
 __all__ = ["Embedder", "ModelUnavailable", "embedder"]
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
-# A local model reads this much of each text.
-MAX_TOKENS = 256
 
 _SETTING = "GROUNDLING_EMBEDDING_MODEL"
 # The most that text-embeddings-inference takes by default.
@@ -37,12 +35,15 @@ class Embedder(Protocol):
     def embed(self, texts: Sequence[str]) -> Floats:
         """One row of unit length for each text."""
 
+    def similarity(self, cosine: float) -> float:
+        """The cosine of two of its vectors, on the scale where unrelated texts have about 0."""
+
     def problems(self) -> list[str]: ...
 
     def close(self) -> None: ...
 
 
-def embedder(settings: Settings, max_tokens: int = MAX_TOKENS) -> Embedder | None:
+def embedder(settings: Settings, max_tokens: int | None = None) -> Embedder | None:
     """None where the operator wants search by keyword only."""
     model = settings.embedding_model
     if model and model.lower() == "none":
@@ -58,8 +59,12 @@ class LocalEmbedder(LocalModel):
     @cached_property
     def name(self) -> str:
         # Both parts come from the files, so a copy in a folder of any name is the same model.
-        label = str(self.encoder.config.get("_name_or_path") or "local").rstrip("/").rpartition("/")[2]
-        return f"{label}@{self.encoder.fingerprint()}"
+        saved_as = str(self.encoder.config.get("_name_or_path") or "local").rstrip("/").rpartition("/")[2]
+        return f"{self.encoder.traits.label or saved_as}@{self.encoder.fingerprint}"
+
+    def similarity(self, cosine: float) -> float:
+        unrelated = self.encoder.traits.unrelated
+        return (cosine - unrelated) / (1 - unrelated)
 
     def check(self, encoder: Encoder) -> None:
         _, output, _ = next(encoder.outputs([""]))
@@ -84,6 +89,9 @@ class RemoteEmbedder:
     def embed(self, texts: Sequence[str]) -> Floats:
         batches = [self._batch(texts[start : start + _BATCH]) for start in range(0, len(texts), _BATCH)]
         return np.concatenate(batches) if batches else np.empty((0, 0), np.float32)
+
+    def similarity(self, cosine: float) -> float:
+        return cosine
 
     def problems(self) -> list[str]:
         return self._remote.problems()

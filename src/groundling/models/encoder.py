@@ -17,6 +17,7 @@ from groundling.breaker import Breaker
 from groundling.models.arrays import Floats, Inputs
 from groundling.models.availability import ModelUnavailable
 from groundling.models.hub import WEIGHTS, model_folder, weights_in
+from groundling.models.known import KNOWN, Traits
 from groundling.settings import Settings
 
 # Padded tokens in one pass. Small batches stay in the processor's cache, and bound the memory.
@@ -28,7 +29,8 @@ _RETRY_SECONDS = 300
 
 
 class Encoder:
-    def __init__(self, folder: Path, max_tokens: int) -> None:
+    def __init__(self, folder: Path, max_tokens: int | None) -> None:
+        """With no `max_tokens`, it reads as much as suits the model."""
         from tokenizers import Tokenizer, Truncation
 
         if not (weights := weights_in(folder)):
@@ -37,15 +39,18 @@ class Encoder:
         self.config: dict[str, Any] = _read(folder / "config.json", _json)
         pooling = folder / "1_Pooling/config.json"
         self.pools_first = pooling.is_file() and bool(_read(pooling, _json).get("pooling_mode_cls_token"))
+        self.fingerprint = self._fingerprint()
+        self.traits = KNOWN.get(self.fingerprint, Traits())
 
         tokenizer = _read(folder / "tokenizer.json", Tokenizer.from_file)
         # The file's own settings pad and cut every text to 128 tokens.
         tokenizer.padding = None
+        max_tokens = max_tokens or self.traits.max_tokens
         tokenizer.truncation = Truncation(min(max_tokens, self.config.get("max_position_embeddings", 512)))
         self._tokenizer = tokenizer.compile()
         self._run = _read(weights, _onnx if weights.suffix == ".onnx" else self._numpy)
 
-    def fingerprint(self) -> str:
+    def _fingerprint(self) -> str:
         """Of the weights, wherever they lie. Training changes them throughout, so samples are enough."""
         size = self._weights.stat().st_size
         digest = hashlib.sha256(f"{size} {self.pools_first}".encode())
@@ -78,14 +83,17 @@ class Encoder:
 
     def _numpy(self, weights: Path) -> Callable[[Inputs], Floats]:
         from groundling.models.bert import Bert
+        from groundling.models.modernbert import ModernBert
 
+        if self.config.get("model_type") == "modernbert":
+            return ModernBert(weights, self.config, self.pools_first)
         return Bert(weights, self.config)
 
 
-_loaded: WeakValueDictionary[tuple[Path, int], Encoder] = WeakValueDictionary()
+_loaded: WeakValueDictionary[tuple[Path, int | None], Encoder] = WeakValueDictionary()
 
 
-def _shared_encoder(folder: Path, max_tokens: int) -> Encoder:
+def _shared_encoder(folder: Path, max_tokens: int | None) -> Encoder:
     """Documents, policies, intents and the directory would otherwise each hold a copy of the weights."""
     key = folder, max_tokens
     return _loaded.get(key) or _loaded.setdefault(key, Encoder(folder, max_tokens))
@@ -102,7 +110,7 @@ def switched(value: str | None, default: str) -> str | None:
 class LocalModel:
     """A model that a setting names, loaded on first use."""
 
-    def __init__(self, model: str, setting: str, settings: Settings, max_tokens: int) -> None:
+    def __init__(self, model: str, setting: str, settings: Settings, max_tokens: int | None) -> None:
         self._model, self._setting, self._settings, self._max_tokens = model, setting, settings, max_tokens
         self._encoder: Encoder | None = None
         self._lock = threading.Lock()

@@ -18,10 +18,10 @@ from groundling.search.catalogue import DEFAULT, EARLIER, SETS, Catalogue, cours
 from groundling.search.ingest import Ingestion, Progress, Report
 from groundling.search.query import WORDING, words_of
 from groundling.search.query_vectors import QueryVectors
-from groundling.search.retrieve import RERANKED, Found, Hit, as_hit, rerank, retrieve
+from groundling.search.retrieve import RERANKED, Found, Hit, Meaning, as_hit, rerank, retrieve
 from groundling.search.versions import Choices, Placement, remove_departed, swap
 from groundling.settings import Settings
-from groundling.stores.index import Entry, Filter, Index, Record, Status, Stored, Vector, other_model
+from groundling.stores.index import Entry, Filter, Index, Record, Status, Stored, other_model
 from groundling.stores.locks import locked
 from groundling.stores.places import open_index
 from groundling.text import clean, clip, some_of
@@ -203,11 +203,11 @@ class Library:
         status = self.index.status()
         if not status.passages or not words_of(query):
             return Found([], self._settings.relevance)
-        vector, notes = self._embed(query, status, patience)
+        meaning, notes = self._embed(query, status, patience)
         limit = min(limit, status.passages)
         wanted = max(limit, RERANKED) if self._reranker else limit
         found = replace(
-            retrieve(self.index, self._settings, query, vector, where, wanted, shown), notes=notes
+            retrieve(self.index, self._settings, query, meaning, where, wanted, shown), notes=notes
         )
         if self._reranker and found.hits:
             try:
@@ -217,7 +217,7 @@ class Library:
                 found = replace(found, notes=[*notes, WORDING["not_reranked"].format(reason=error)])
         return replace(found, hits=found.hits[:limit])
 
-    def _embed(self, query: str, status: Status, patience: float | None) -> tuple[Vector | None, list[str]]:
+    def _embed(self, query: str, status: Status, patience: float | None) -> tuple[Meaning | None, list[str]]:
         if self.embedder is None:
             return None, []
         if status.model is None:
@@ -232,7 +232,7 @@ class Library:
         if len(vector) != status.model.dimensions:
             raise other_model(status.model, f"{self.embedder.name} ({len(vector)} dimensions)")
         partly = WORDING["some_vectors"].format(count=status.without_vectors, total=status.passages)
-        return vector, [partly] if status.without_vectors else []
+        return Meaning(vector, self.embedder), [partly] if status.without_vectors else []
 
     def _set_removed(self, entries: list[Entry], removed: bool) -> list[Entry]:
         where = Filter(tuple(one.collection for one in entries), tuple(one.source for one in entries))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from groundling.models.embeddings import Embedder
 from groundling.models.reranking import Reranker
 from groundling.search import fusion, relevance
 from groundling.search.ingest import text_to_embed
@@ -42,17 +43,31 @@ class Found:
     notes: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Meaning:
+    """A query's vector, with the model that made it."""
+
+    vector: Vector
+    embedder: Embedder
+
+    def similarity(self, passage: Stored) -> float | None:
+        if passage.vector is None:
+            return None
+        return self.embedder.similarity(float(passage.vector @ self.vector))
+
+
 def retrieve(
     index: Index,
     settings: Settings,
     query: str,
-    vector: Vector | None,
+    meaning: Meaning | None,
     where: Filter,
     limit: int,
     shown: Callable[[list[Stored]], list[Stored]],
 ) -> Found:
-    """With no vector, by keyword alone. `shown` gives what the reader may see of the best passages."""
+    """With no `meaning`, by keyword alone. `shown` gives what the reader may see of the best passages."""
     words = weighted_words(query)
+    vector = meaning.vector if meaning else None
     total = index.status().passages
     threshold = relevance.eased(settings.relevance, total)
     for _ in range(_ATTEMPTS):
@@ -67,7 +82,7 @@ def retrieve(
     covered = relevance.coverage(subject, index.frequencies(subject), total, best)
     judged = []
     for stored, share in zip(best, covered, strict=True):
-        similarity = None if vector is None or stored.vector is None else float(stored.vector @ vector)
+        similarity = meaning.similarity(stored) if meaning else None
         score = relevance.relevance(share, similarity)
         scores = {"keyword": keyword.get(stored.id), "similarity": similarity, "fused": fused[stored.id]}
         judged.append(
