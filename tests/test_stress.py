@@ -5,7 +5,7 @@ import random
 import pytest
 
 from bench.stress import documents, generated, limits
-from bench.stress.processes import CAP_MB, serving, with_demo
+from bench.stress.processes import CAP_MB, ONE_PROCESS, serving, with_demo
 from bench.stress.traffic import scripted_model
 from tests.helpers.shim import Shim
 
@@ -15,7 +15,7 @@ SEED = 1
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("stress"), random.Random(SEED)
-    with scripted_model(SEED) as model, serving(folder, with_demo(folder, model.env)) as server:
+    with scripted_model(SEED) as model, serving(folder, with_demo(folder, model.env), *ONE_PROCESS) as server:
         model.reply = lambda call: generated.erratic(rng, call)
         yield server
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from bench.stress.figures import Figure
 from bench.stress.generated import form
 from bench.stress.limits import Case, Trial
-from bench.stress.processes import Env, serving
+from bench.stress.processes import ONE_PROCESS, Env, serving
 from bench.stress.traffic import word
 
 PACKED, UNPACKED = 100 * 2**20, 500 * 2**20
@@ -53,7 +53,7 @@ def cases(scale: float = 1) -> list[Case]:
 
 
 def run(folder: Path, scale: float, seed: int) -> list[Figure]:
-    with serving(folder, {}) as server:
+    with serving(folder, {}, *ONE_PROCESS) as server:
         trial = Trial(server)
         for case, whole in zip(cases(scale), cases(), strict=True):
             trial.measure(case, patience=300)

@@ -13,7 +13,7 @@ from typing import Any
 
 from bench.stress import hostile
 from bench.stress.figures import Figure, none_of, under
-from bench.stress.processes import CAP_MB, Env, Json, Served, serving, with_demo
+from bench.stress.processes import CAP_MB, ONE_PROCESS, Env, Json, Served, serving, with_demo
 from bench.stress.traffic import opening, remark, scripted_model
 from tests.helpers.requests import assistant, user
 
@@ -185,7 +185,7 @@ def awkward(rng: random.Random) -> Iterator[Case]:
 def run(folder: Path, scale: float, seed: int) -> list[Figure]:
     rng = random.Random(seed)
     cases = list(awkward(rng))
-    with scripted_model(seed) as model, serving(folder, with_demo(folder, model.env)) as server:
+    with scripted_model(seed) as model, serving(folder, with_demo(folder, model.env), *ONE_PROCESS) as server:
         # Always the same, so that the two sizes take the same way.
         model.reply = "Look at it again [1]. Which relation links the quantities?"
         trial = Trial(server)

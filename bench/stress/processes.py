@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -19,6 +20,8 @@ from tests.helpers.shim import bare_environment
 COMMAND = str(Path(sys.executable).with_name("groundling"))
 STREAM = {"Accept": "text/event-stream"}
 CAP_MB = 1024
+# Where two requests are compared, so that both meet the same warm process.
+ONE_PROCESS = ("--workers", "1")
 
 Json = dict[str, Any]
 Env = dict[str, str]
@@ -48,23 +51,36 @@ def crashes(log: str) -> list[str]:
     return [f"{what} at {re.findall(r'File (.*)', frames)[-1]}" for what, frames in found]
 
 
+def family(pid: int) -> list[int]:
+    """A process and all that it has started."""
+    children: list[str] = []
+    for listed in Path(f"/proc/{pid}/task").glob("*/children"):
+        with suppress(OSError):  # the thread has ended
+            children += listed.read_text().split()
+    return [pid, *(one for child in children for one in family(int(child)))]
+
+
 class Watched:
+    """A process, with the children that it has by now. Each figure is their sum."""
+
     def __init__(self, process: subprocess.Popen[Any]) -> None:
-        self._process, self._proc = process, Path(f"/proc/{process.pid}")
+        self._process = process
+        self._folders = [Path(f"/proc/{pid}") for pid in family(process.pid)]
+        # Of the largest.
         self.peak_mb = 0.0
 
     def status(self, field: str) -> int:
-        return int(re.findall(rf"{field}:\s+(\d+)", (self._proc / "status").read_text())[0])
+        return sum(self._each(field))
 
     def descriptors(self) -> int:
-        return len(list((self._proc / "fd").iterdir()))
+        return sum(len(list((folder / "fd").iterdir())) for folder in self._folders)
 
     def cpu_seconds(self) -> float:
-        fields = (self._proc / "stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        each = [(folder / "stat").read_text().rpartition(")")[2].split() for folder in self._folders]
+        return sum(int(fields[11]) + int(fields[12]) for fields in each) / os.sysconf("SC_CLK_TCK")
 
     def cap_memory(self) -> None:
-        """Kill it once the kernel's high-water mark of its resident memory passes the cap.
+        """Kill it once the kernel's high-water mark of any one's resident memory passes the cap.
 
         A cgroup would need root, and RLIMIT_AS counts address space that is never touched.
         """
@@ -73,10 +89,15 @@ class Watched:
             with suppress(OSError, IndexError):  # it has ended
                 while self.peak_mb <= CAP_MB:
                     time.sleep(0.01)
-                    self.peak_mb = self.status("VmHWM") / 1024
-                self._process.kill()
+                    self.peak_mb = max(self._each("VmHWM")) / 1024
+                os.killpg(self._process.pid, signal.SIGKILL)
 
         threading.Thread(target=watch, daemon=True).start()
+
+    def _each(self, field: str) -> list[int]:
+        return [
+            int(re.findall(rf"{field}:\s+(\d+)", (one / "status").read_text())[0]) for one in self._folders
+        ]
 
 
 @dataclass
@@ -130,16 +151,19 @@ class Served:
         raise Failed(str(answer))
 
     def crashes(self) -> list[str]:
-        return crashes(self.log.read_text())
+        log = self.log.read_text()
+        return crashes(log) + re.findall(r"process \d+ of the server has died", log)
 
 
 @contextmanager
-def serving(folder: Path, env: Env) -> Iterator[Served]:
-    line, log = [COMMAND, "serve", "--port", "0"], folder / "serve.log"
+def serving(folder: Path, env: Env, *options: str) -> Iterator[Served]:
+    line, log = [COMMAND, "serve", "--port", "0", *options], folder / "serve.log"
     env = bare_environment(folder) | env
     with (
         log.open("wb") as errors,
-        subprocess.Popen(line, env=env, cwd=folder, stdout=subprocess.PIPE, stderr=errors) as process,
+        subprocess.Popen(
+            line, env=env, cwd=folder, stdout=subprocess.PIPE, stderr=errors, process_group=0
+        ) as process,
     ):
         try:
             if not (address := re.search(rb"http://\S+:(\d+)", process.stdout.readline())):
@@ -148,4 +172,8 @@ def serving(folder: Path, env: Env) -> Iterator[Served]:
             served.get("/chat/health")
             yield served
         finally:
-            process.kill()
+            process.terminate()
+            try:
+                process.wait(5)
+            except subprocess.TimeoutExpired:
+                os.killpg(process.pid, signal.SIGKILL)

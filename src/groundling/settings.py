@@ -1,5 +1,6 @@
 """Every setting, read once: from the environment, then `.env`, then a secret on AWS."""
 
+import ipaddress
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -17,6 +18,13 @@ def is_http(url: str) -> bool:
     try:
         parts = urlsplit(url)
         return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
     except ValueError:
         return False
 
@@ -92,6 +100,8 @@ def _merged(sources: Sequence[Mapping[str, str | None]]) -> dict[str, str]:
 _PREFIX = "GROUNDLING_"
 # Ours too, though they are not fields.
 _OTHER_NAMES = ("GROUNDLING_RPC",)
+# Not for operators: `serve` sets it for its own processes.
+SHARED_FOLDER = "_GROUNDLING_SHARED_FOLDER"
 
 
 def refuse_misspellings(
@@ -234,6 +244,11 @@ class Settings(BaseModel):
         if self.on_lambda:
             return Path("/tmp/groundling")
         return Path(self.environment.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "groundling"
+
+    @property
+    def shared_folder(self) -> Path | None:
+        """What the processes of one server share. None where this process is alone."""
+        return Path(folder) if (folder := self.environment.get(SHARED_FOLDER)) else None
 
     def stored_at(self, name: str) -> Path:
         """A file in the data folder, or else the one that `groundling bake` made, which is read-only."""

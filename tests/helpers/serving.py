@@ -22,8 +22,9 @@ STREAM = {"Accept": "text/event-stream"}
 
 @contextmanager
 def serving(folder, env, *options):
-    """`groundling serve` itself."""
-    command = [Path(sys.executable).with_name("groundling"), "serve", "--port", "0", *options]
+    """`groundling serve` itself, in one process unless the options say otherwise."""
+    command = [Path(sys.executable).with_name("groundling"), "serve", "--port", "0", "--workers", "1"]
+    command += options
     env = {**bare_environment(folder), **env}
     with subprocess.Popen(command, env=env, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:

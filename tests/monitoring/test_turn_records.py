@@ -9,7 +9,7 @@ from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 
 from groundling.engine.record import ToolUse
-from groundling.monitoring.prometheus import MAX_TOOLS
+from groundling.monitoring.prometheus import MAX_TOOLS, Prometheus
 from groundling.mued.request import read_request
 from groundling.readers import from_text
 from groundling.search.library import Library
@@ -115,6 +115,7 @@ def test_a_turn_that_is_cancelled_or_crashes_has_its_line(chat, model, lines):
         if event.kind == "done":
             raise OSError("private")
 
+    prometheus = Prometheus(chat.service.monitor)
     with pytest.raises(OSError, match="private"):
         chat(plain(), broken_client)
     asked = threading.Event()
@@ -123,7 +124,7 @@ def test_a_turn_that_is_cancelled_or_crashes_has_its_line(chat, model, lines):
     crashed, cancelled = lines()
     assert (crashed["outcome"], crashed["modelCalls"], cancelled["outcome"]) == ("crashed", 1, "cancelled")
     assert cancelled["modelMs"] > 0
-    assert chat.service.monitor.in_flight == 0
+    assert b"groundling_turns_in_flight 0.0" in prometheus.page("")[0]
 
 
 def test_on_lambda_the_line_is_embedded_metrics_at_any_log_level(start, model, lines, caplog):

@@ -14,7 +14,7 @@ import pytest
 from redis import Redis
 
 from groundling.errors import SetupError
-from groundling.settings import Settings
+from groundling.settings import SHARED_FOLDER, Settings
 from groundling.stores import cache as memory
 from groundling.stores import redis_cache
 from groundling.stores.cache import LARGEST_VALUE, MemoryCache
@@ -35,9 +35,14 @@ def patient(monkeypatch):
     monkeypatch.setattr(redis_cache, "_LONGEST_WAIT", 20)
 
 
-@pytest.fixture(params=["in_process", "valkey"])
+@pytest.fixture
+def in_a_file(tmp_path):
+    return {SHARED_FOLDER: str(tmp_path)}
+
+
+@pytest.fixture(params=["in_process", "in_a_file", "valkey"])
 def cache(request):
-    env = request.getfixturevalue("valkey") if request.param == "valkey" else {}
+    env = {} if request.param == "in_process" else request.getfixturevalue(request.param)
     with closing(open_cache(Settings.load(env))) as cache:
         yield cache
         assert cache.problems() == []
@@ -118,16 +123,39 @@ asyncio.run(race())
 """
 
 
-def test_processes_that_race_get_the_limit_between_them(valkey, tmp_path):
+@pytest.mark.slow
+@pytest.mark.parametrize("place", ["valkey", "in_a_file", "in_a_file_while_redis_is_down"])
+def test_processes_that_race_get_the_limit_between_them(place, request, tmp_path):
+    shared = request.getfixturevalue(place)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    env = bare_environment(tmp_path) | valkey
+    env = bare_environment(tmp_path) | shared
     racers = [subprocess.Popen([sys.executable, "-c", RACER], env=env, **pipes) for _ in range(3)]
     for racer in racers:
         racer.stdout.readline()
     for racer in racers:
         print(file=racer.stdin, flush=True)
     assert sum(int(racer.communicate(timeout=60)[0]) for racer in racers) == 70
-    assert count(open_cache(Settings.load(valkey)), (90, HOUR), spend=False) == [(70, 0)]
+    assert count(open_cache(Settings.load(shared)), (90, HOUR), spend=False) == [(70, 0)]
+
+
+@pytest.fixture
+def in_a_file_while_redis_is_down(in_a_file):
+    return in_a_file | {"REDIS_URL": DEAD}
+
+
+def test_in_a_file_the_oldest_values_give_way(in_a_file):
+    with closing(open_cache(Settings.load(in_a_file))) as cache:
+        for number in range(30):
+            cache.put(str(number), bytes(LARGEST_VALUE), HOUR)
+        assert [bool(cache.get(str(number))) for number in range(30)] == [False] * 6 + [True] * 24
+
+
+def test_a_file_that_cannot_be_used_is_reported_and_limits_still_hold(tmp_path):
+    cache = open_cache(Settings.load({SHARED_FOLDER: str(tmp_path / "gone")}))
+    cache.put("a", b"x", HOUR)
+    assert cache.get("a") is None
+    assert [bool(count(cache, (1, HOUR))[0].wait) for _ in range(2)] == [False, True]
+    assert "counts rate limits alone" in cache.problems()[0]
 
 
 @pytest.fixture

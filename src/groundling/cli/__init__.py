@@ -10,7 +10,6 @@ from groundling import __version__
 from groundling.cli import bake, demo, doctor, evaluate, sessions, simulate, talk, tools
 from groundling.errors import GroundlingError, not_installed
 from groundling.features import features
-from groundling.service.start import start_service
 from groundling.terminal.streams import escape_output
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -35,15 +34,18 @@ def root(
 def serve(
     host: Annotated[str, typer.Option(help="Any address beyond loopback needs AUTH_KEY.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8080,
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, help="Processes. By default 2, or 1 with one core or with your own plug-ins."),
+    ] = None,
     gateway: Annotated[
         bool, typer.Option("--gateway", help="Only the portal's routes, with no key, for a gateway in front.")
     ] = False,
 ) -> None:
     """Serve chat, documents and search over HTTP."""
-    service = start_service()
     from groundling.server import server
 
-    server.serve(service, host, port, gateway=gateway)
+    server.serve(host, port, workers, gateway=gateway)
 
 
 app.command()(talk.ask)

@@ -92,7 +92,7 @@ async def _offered(assistant: str | None) -> "AsyncIterator[tuple[Turn, Tool]]":
     from groundling.engine.turn import Turn
     from groundling.mued.request import ChatRequest
 
-    service = start_service(log_level="ERROR")
+    service = start_service(log_level="ERROR", warm=False)
     seen, said = set[str](), set[str]()
     everyone = dict.fromkeys([service.default.name, *service.catalogue.names])
     for name in [assistant.lower()] if assistant else everyone:

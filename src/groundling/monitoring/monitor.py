@@ -27,6 +27,7 @@ seconds_queued: ContextVar[float] = ContextVar("seconds_queued", default=0)
 
 
 class Listener(Protocol):
+    def turn_began(self) -> None: ...
     def turn_ended(self, record: TurnRecord) -> None: ...
     def refused(self, reason: str) -> None: ...
 
@@ -34,7 +35,6 @@ class Listener(Protocol):
 class Monitor:
     def __init__(self, settings: Settings, traces: "Traces | None" = None) -> None:
         self._traces = traces
-        self.in_flight = 0
         self.listeners: list[Listener] = []
         self._function = settings.environment.get("AWS_LAMBDA_FUNCTION_NAME")
 
@@ -43,7 +43,8 @@ class Monitor:
         """Reports before the reply is returned, since Lambda then freezes the process."""
         started = time.monotonic() - seconds_queued.get()
         record = TurnRecord(assistant, request_id.get() or os.urandom(16).hex(), started)
-        self.in_flight += 1
+        for listener in self.listeners:
+            listener.turn_began()
         current_usage.set(record.usage)
         try:
             yield record
@@ -54,7 +55,6 @@ class Monitor:
             record.outcome = "crashed"
             raise
         finally:
-            self.in_flight -= 1
             record.seconds = time.monotonic() - record.started
             self._report(record)
 

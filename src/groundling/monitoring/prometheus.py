@@ -1,12 +1,18 @@
 """The turns' records as Prometheus metrics. Every label's value is a name of ours or the operator's."""
 
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
 from groundling.engine.record import TurnRecord
 from groundling.errors import MissingExtra
 from groundling.monitoring.monitor import Monitor
 
 try:
-    from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+    from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, ProcessCollector
     from prometheus_client.exposition import choose_encoder
+    from prometheus_client.multiprocess import MultiProcessCollector
+    from prometheus_client.registry import Collector
 except ImportError:
     raise MissingExtra("/metrics", "metrics") from None
 
@@ -16,7 +22,7 @@ MAX_TOOLS = 200
 
 
 class Prometheus:
-    def __init__(self, monitor: Monitor) -> None:
+    def __init__(self, monitor: Monitor, shared_folder: Path | None = None) -> None:
         self._registry = registry = CollectorRegistry()
         self._tool_names: set[str] = set()
 
@@ -40,13 +46,26 @@ class Prometheus:
             "cache_hits", "Replies and query vectors from the cache", "assistant", "kind"
         )
         self._refusals = counter("refusals", "Requests that were turned away", "reason")
-        in_flight = Gauge("groundling_turns_in_flight", "Turns that are running", registry=registry)
-        in_flight.set_function(lambda: monitor.in_flight)
+        self._in_flight = Gauge(
+            "groundling_turns_in_flight",
+            "Turns that are running",
+            registry=registry,
+            multiprocess_mode="livesum",
+        )
         ProcessCollector(registry=registry)
+        if shared_folder:
+            # The library keeps each process's values in files there, and any process can add them up.
+            self._registry = CollectorRegistry()
+            MultiProcessCollector(self._registry, str(shared_folder))  # type: ignore[no-untyped-call]
+            self._registry.register(_Processes(shared_folder))
         monitor.listeners.append(self)
+
+    def turn_began(self) -> None:
+        self._in_flight.inc()
 
     def turn_ended(self, record: TurnRecord) -> None:
         assistant = record.assistant
+        self._in_flight.dec()
         self._turns.labels(assistant, record.mode or "none", record.outcome).inc()
         self._tokens.labels(assistant, "input").inc(max(record.usage.input_tokens, 0))
         self._tokens.labels(assistant, "output").inc(max(record.usage.output_tokens, 0))
@@ -75,3 +94,20 @@ class Prometheus:
         """The text, in the format that the scraper asks for, and its media type."""
         encode, media_type = choose_encoder(accept)
         return encode(self._registry), media_type
+
+
+class _Processes(Collector):
+    """The `process_` metrics of each process, with its `pid`. The library offers them only for one."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def collect(self) -> Iterable[Metric]:
+        merged: dict[str, Metric] = {}
+        for gauges in self._folder.glob("gauge_livesum_*.db"):
+            pid = gauges.stem.rpartition("_")[2]
+            for metric in ProcessCollector(pid=partial(str, pid), registry=None).collect():
+                samples = [sample._replace(labels={"pid": pid}) for sample in metric.samples]
+                metric.samples = []
+                merged.setdefault(metric.name, metric).samples += samples
+        return merged.values()

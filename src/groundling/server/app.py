@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
+from starlette.types import Lifespan
 
 from groundling import __version__
 from groundling.features import provided
@@ -22,7 +23,7 @@ _ABOUT = (
 )
 
 
-def create_app(service: Service) -> FastAPI:
+def create_app(service: Service, lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
     app = FastAPI(
         title="Groundling",
         description=_ABOUT,
@@ -30,10 +31,11 @@ def create_app(service: Service) -> FastAPI:
         # FastAPI's own pages load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,
+        lifespan=lifespan,
         exception_handlers=dict.fromkeys((404, 405), no_such_route),
     )
     # The last to be added is the first to see a request.
-    app.add_middleware(Admission, service.monitor, service.settings.max_turns)
+    app.add_middleware(Admission, service.monitor, service.settings.max_turns, service.settings.shared_folder)
     app.add_middleware(Guard, settings=service.settings)
     _allow_origins(app, service.settings.cors_origins)
     app.add_middleware(Traffic, service.monitor)
@@ -41,18 +43,18 @@ def create_app(service: Service) -> FastAPI:
     app.include_router(openai_routes.router(service))
     for router in provided(lambda feature: feature.routes):
         app.include_router(router(service))
-    app.include_router(metrics.router(service.monitor))
+    app.include_router(metrics.router(service.monitor, service.settings.shared_folder))
     app.include_router(page.router(service))
     finish_schema(app)
     return app
 
 
-def create_gateway_app(service: Service) -> FastAPI:
+def create_gateway_app(service: Service, lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
     """Only the portal's routes, with no key: the gateway in front decides who may ask."""
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
     for router in provided(lambda feature: feature.gateway_routes):
         app.include_router(router(service))
-    app.add_middleware(Admission, service.monitor, service.settings.max_turns)
+    app.add_middleware(Admission, service.monitor, service.settings.max_turns, service.settings.shared_folder)
     _allow_origins(app, service.settings.cors_origins)
     app.add_middleware(Traffic, service.monitor)
     return app

@@ -6,13 +6,12 @@ from fastapi.responses import JSONResponse, Response
 from groundling.engine.rate_limits import Quota
 from groundling.mued.limits import read_json
 from groundling.mued.request import ChatRequest, read_request
+from groundling.server import EXAMPLE
 from groundling.service.service import Service
 from groundling.web.body import parse_body
 from groundling.web.errors import CRASHED, Refusing, too_many_requests
 from groundling.web.events import event_stream
 from groundling.web.openapi import takes
-
-EXAMPLE = {"messages": [{"role": "USER", "content": "What is the chain rule?"}]}
 
 
 def router(service: Service) -> APIRouter:

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 import uuid
+from pathlib import Path
 from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -11,6 +12,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from groundling.monitoring.monitor import Monitor, request_id, seconds_queued, traceparent
+from groundling.server.places import Places
 from groundling.web.errors import openai_error
 
 _TURN_PATHS = ("/chat", "/api/v1/chat", "/v1/chat/completions")
@@ -55,10 +57,12 @@ class Traffic:
 class Admission:
     """A place is held from before the body is read until a stream has ended."""
 
-    def __init__(self, app: ASGIApp, monitor: Monitor, places: int) -> None:
+    def __init__(
+        self, app: ASGIApp, monitor: Monitor, places: int, shared_folder: Path | None = None
+    ) -> None:
         self._app = app
         self._monitor = monitor
-        self._free = places
+        self._places = Places(places, shared_folder)
         self._turnstile = asyncio.Lock()
         message = f"the server is busy with {places} turns (GROUNDLING_MAX_TURNS); try again shortly"
         # The shim's fields, the portal's and OpenAI's.
@@ -73,16 +77,15 @@ class Admission:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not _is_turn(scope):
             return await self._app(scope, receive, send)
-        if not self._free:
+        if (place := self._places.take()) is None:
             self._monitor.refused("busy")
             busy = JSONResponse({**self._busy, "statusCode": 503}, 503, {"Retry-After": "2"})
             return await busy(scope, receive, send)
-        self._free -= 1
         try:
             await self._pass_in_order()
             return await self._app(scope, receive, send)
         finally:
-            self._free += 1
+            self._places.give_back(place)
 
     async def _pass_in_order(self) -> None:
         """Turns that start in one round of the event loop move in step, and all end as late as the last."""

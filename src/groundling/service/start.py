@@ -17,8 +17,8 @@ def is_provisioned() -> bool:
     return os.environ.get("AWS_LAMBDA_INITIALIZATION_TYPE") == "provisioned-concurrency"
 
 
-def start_service(log_level: str = "INFO") -> "Service":
-    """`GROUNDLING_LOG_LEVEL`, where set, overrides the caller's own `log_level`."""
+def start_service(log_level: str = "INFO", *, warm: bool = True) -> "Service":
+    """`GROUNDLING_LOG_LEVEL`, where set, overrides `log_level`. `warm` is for a process that runs turns."""
     escape_output()
     # The process is our own, so nothing in it may trace: neither warming up, nor a skill that uses LangChain.
     for name in [name for name in os.environ if name.startswith(_LANGSMITH_SWITCHES)]:
@@ -35,6 +35,8 @@ def start_service(log_level: str = "INFO") -> "Service":
         start_logging(log_level)
         started = service()
         start_logging(started.settings.log_level or log_level)
+        if not warm:
+            return started
         for problem in started.models.problems:
             log.warning("%s", problem)
         if started.models.all():

@@ -1,4 +1,4 @@
-"""What a cache offers, and the one that lives in this process. `redis_cache.py` has the other."""
+"""What a cache offers, and the one that lives in this process. The others are shared."""
 
 import threading
 import time

@@ -31,7 +31,16 @@ def open_cache(settings: Settings) -> Cache:
     if settings.redis_url:
         from groundling.stores.redis_cache import connect
 
-        return _opened(settings, connect(settings.redis_url, settings.cache_prefix), "redis", "cache")
+        cache = connect(settings.redis_url, settings.cache_prefix, _local_cache(settings))
+        return _opened(settings, cache, "redis", "cache")
+    return _local_cache(settings)
+
+
+def _local_cache(settings: Settings) -> Cache:
+    if settings.shared_folder:
+        from groundling.stores.sqlite_cache import SqliteCache
+
+        return SqliteCache(settings.shared_folder / "cache.sqlite")
     return MemoryCache()
 
 

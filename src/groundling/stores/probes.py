@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from groundling.settings import Settings
+from groundling.stores.cache import MemoryCache
 from groundling.stores.index import index_path
 from groundling.stores.places import open_index
 
@@ -66,7 +67,7 @@ def _mongodb(uri: str) -> None:
 def _redis(url: str, prefix: str) -> None:
     from groundling.stores.redis_cache import connect
 
-    connect(url, prefix).check()
+    connect(url, prefix, MemoryCache()).check()
 
 
 def _record_files(paths: list[Path]) -> None:

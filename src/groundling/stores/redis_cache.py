@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 from groundling.breaker import Breaker
 from groundling.errors import MissingExtra, SetupError
 from groundling.logs import log
-from groundling.stores.cache import LARGEST_VALUE, MemoryCache, Tally, Window
+from groundling.stores.cache import LARGEST_VALUE, Cache, Tally, Window
 
 try:
     import redis
@@ -56,7 +56,7 @@ return tallies
 class RedisCache:
     """Commands run on threads of its own, so that they wait behind no search and hold up no event loop."""
 
-    def __init__(self, url: str, prefix: str) -> None:
+    def __init__(self, url: str, prefix: str, own_counts: Cache) -> None:
         try:
             self._client = redis.Redis.from_url(
                 url,
@@ -69,7 +69,7 @@ class RedisCache:
             raise SetupError("REDIS_URL should look like redis://host:6379/0") from None
         self._prefix = f"{prefix}:{FORMAT}:"
         self._threads = ThreadPoolExecutor(_THREADS, "cache")
-        self._own_counts = MemoryCache()
+        self._own_counts = own_counts
         self._breaker = Breaker(BYPASS_SECONDS)
 
     def get(self, key: str) -> bytes | None:
@@ -166,10 +166,11 @@ _opened: WeakValueDictionary[tuple[str, str], RedisCache] = WeakValueDictionary(
 _opening = threading.Lock()
 
 
-def connect(url: str, prefix: str) -> RedisCache:
+def connect(url: str, prefix: str, own_counts: Cache) -> RedisCache:
     """One for the process, so that replies, vectors and limits do not each wait to learn of an outage."""
+    key = url, prefix
     with _opening:
-        return _opened.get((url, prefix)) or _opened.setdefault((url, prefix), RedisCache(url, prefix))
+        return _opened.get(key) or _opened.setdefault(key, RedisCache(url, prefix, own_counts))
 
 
 def _milliseconds(seconds: float) -> int:

@@ -60,7 +60,7 @@ class SqliteFile:
             db = sqlite3.connect(self.path, timeout=_PATIENCE, isolation_level=None)
             try:
                 self._format(db)
-                _use_log(db)
+                use_log(db)
                 db.execute("PRAGMA synchronous = NORMAL")
                 db.execute("PRAGMA foreign_keys = ON")
                 db.execute("BEGIN IMMEDIATE")
@@ -124,7 +124,7 @@ class SqliteFile:
             raise SetupError(f"cannot use {self.path}: {error}; see GROUNDLING_DATA") from None
 
 
-def _use_log(db: sqlite3.Connection) -> None:
+def use_log(db: sqlite3.Connection) -> None:
     """When two processes make the file at once, SQLite turns one away here instead of letting it wait."""
     deadline = time.monotonic() + _PATIENCE
     while True:

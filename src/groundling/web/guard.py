@@ -1,7 +1,6 @@
 """What every request passes first: the key or the origin, the API version, and the shim's headers."""
 
 import hmac
-import ipaddress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -9,19 +8,12 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from groundling.mued import API_VERSION
-from groundling.settings import Settings
+from groundling.settings import Settings, is_loopback
 from groundling.text import escaped
 from groundling.web.errors import as_its_client_expects, refusal
 
 # They hold nothing private, and a browser cannot add a key to its first request.
 _OPEN_PATHS = frozenset({"/", "/docs", "/openapi.json"})
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
 
 
 def has_key(headers: Headers, key: str | None) -> bool:
