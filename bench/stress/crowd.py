@@ -18,7 +18,6 @@ from functools import partial
 from pathlib import Path
 from statistics import mean, median, quantiles
 
-from bench.speed import READING, VERDICT
 from bench.stress.figures import Figure, none_of, some, under
 from bench.stress.processes import Failed, Served, send, serving
 from bench.stress.traffic import conversation, word
@@ -45,8 +44,9 @@ def p95(values: list[float]) -> float:
 
 
 def reply(call: Received) -> str:
-    if call.is_review or call.is_understanding:
-        return VERDICT if call.is_review else READING
+    # A review that finds nothing.
+    if call.is_review:
+        return "{}"
     return f"You mention {echo(call)}. Which relation links the quantities here?"
 
 

@@ -20,7 +20,7 @@ from tests.helpers.requests import assistant, user
 BYTES, MESSAGES, DEPTH, CHARACTERS = 6 * 2**20, 5_000, 64, 100_000
 # One for each skill.
 ASSISTANTS = ("tutor", "explain", "agent", "extract", "docs", "research", "support")
-# Seconds. The kernel counts in hundredths, so a shorter time is taken as this.
+# Seconds. A shorter time is mostly noise, and is taken as this.
 RESOLUTION = 0.04
 
 

@@ -76,8 +76,8 @@ class Watched:
         return sum(len(list((folder / "fd").iterdir())) for folder in self._folders)
 
     def cpu_seconds(self) -> float:
-        each = [(folder / "stat").read_text().rpartition(")")[2].split() for folder in self._folders]
-        return sum(int(fields[11]) + int(fields[12]) for fields in each) / os.sysconf("SC_CLK_TCK")
+        # This is how `clock_getcpuclockid` names a process's clock.
+        return sum(time.clock_gettime(~int(folder.name) << 3 | 2) for folder in self._folders)
 
     def cap_memory(self) -> None:
         """Kill it once the kernel's high-water mark of any one's resident memory passes the cap.

@@ -5,6 +5,7 @@ import random
 import string
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from bench.stress.processes import Json
@@ -78,17 +79,25 @@ def conversation(rng: random.Random, assistant: str, chat: Callable[[Json], Json
     return Conversation(chat, opening(rng, assistant))
 
 
-def fitting(rng: random.Random, schema: Json) -> Any:
-    """A value for a JSON schema."""
-    if "enum" in schema:
-        return rng.choice(schema["enum"])
+def fitting(rng: random.Random, schema: Json, whole: Json | None = None) -> Any:
+    """A value for a JSON schema. What may be null mostly is, and seldom is anyone at risk."""
+    inner = partial(fitting, rng, whole=whole or schema)
+    if "$ref" in schema:
+        return inner((whole or schema)["$defs"][schema["$ref"].rpartition("/")[2]])
+    if choices := schema.get("anyOf") or schema.get("oneOf"):
+        return None if {"type": "null"} in choices and rng.random() < 0.8 else inner(rng.choice(choices))
+    if "enum" in schema or "const" in schema:
+        return rng.choice(schema.get("enum") or [schema["const"]])
     if "properties" in schema:
-        return {name: fitting(rng, schema["properties"][name]) for name in schema.get("required", ())}
+        value = {name: inner(schema["properties"][name]) for name in schema.get("required", ())}
+        return value | {"at_risk": rng.random() < 0.02} if "at_risk" in value else value
     kind = schema.get("type")
     if isinstance(kind, list):
         return None
     text = rng.choice(["chain rule", f"{rng.randrange(999)} * 7", word(rng)])
-    return {"integer": 3, "number": 2.5, "boolean": True, "array": [], "object": {}}.get(kind, text)
+    if kind == "array":
+        return [inner(schema["items"])] if "items" in schema and rng.random() < 0.7 else []
+    return {"integer": 3, "number": 2.5, "boolean": True, "object": {}, "null": None}.get(kind, text)
 
 
 def play_along(rng: random.Random, call: Received) -> Any:

@@ -1,18 +1,78 @@
-"""The `groundling` command. Each command imports what it needs, so that `--help` is quick."""
+"""The `groundling` command. Only the command that is named is imported."""
 
 import sys
+from collections.abc import Iterator, Mapping
 from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from groundling import __version__
-from groundling.cli import bake, demo, doctor, evaluate, sessions, simulate, talk, tools
 from groundling.errors import GroundlingError, not_installed
 from groundling.features import features
 from groundling.terminal.streams import escape_output
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+_FIRST = {
+    "serve": "groundling.cli.serve:serve",
+    "ask": "groundling.cli.talk:ask",
+    "chat": "groundling.cli.talk:chat",
+    "doctor": "groundling.cli.doctor:doctor",
+    "demo": "groundling.cli.demo:demo",
+    "bake": "groundling.cli.bake:bake",
+    "simulate": "groundling.cli.simulate:simulate",
+}
+_AMONG_THE_FEATURES = {
+    "eval": "groundling.cli.evaluate:app",
+    "sessions": "groundling.cli.sessions:app",
+    "tools": "groundling.cli.tools:app",
+}
+
+
+class _Commands(Mapping[str, Any]):
+    def __init__(self) -> None:
+        added = {name: code for feature in features() for name, code in feature.commands.items()}
+        self._code = _FIRST | dict(sorted((_AMONG_THE_FEATURES | added).items()))
+
+    def __getitem__(self, name: str) -> Any:
+        # Help is plain text: drawing it with Rich would take longer than all the rest.
+        holder, found = typer.Typer(rich_markup_mode=None), resolve_name(self._code[name])
+        if isinstance(found, typer.Typer):
+            holder.add_typer(found, name=name)
+        else:
+            holder.command(name)(found)
+        return _with_whole_summaries(typer.main.get_group(holder).commands[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._code)
+
+    def __len__(self) -> int:
+        return len(self._code)
+
+
+def _with_whole_summaries(command: Any) -> Any:
+    """A list of commands would otherwise cut each summary to one line."""
+    command.short_help = (command.help or "").partition("\n\n")[0]
+    for below in getattr(command, "commands", {}).values():
+        _with_whole_summaries(below)
+    return command
+
+
+class _Root(TyperGroup):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"commands": _Commands()})
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(self.commands)
+
+
+app = typer.Typer(
+    cls=_Root,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
 
 
 def _show_version(asked: bool) -> None:
@@ -30,39 +90,6 @@ def root(
     """A stateless chat function for universities."""
 
 
-@app.command()
-def serve(
-    host: Annotated[str, typer.Option(help="Any address beyond loopback needs AUTH_KEY.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8080,
-    workers: Annotated[
-        int | None,
-        typer.Option(min=1, help="Processes. By default 2, or 1 with one core or with your own plug-ins."),
-    ] = None,
-    gateway: Annotated[
-        bool, typer.Option("--gateway", help="Only the portal's routes, with no key, for a gateway in front.")
-    ] = False,
-) -> None:
-    """Serve chat, documents and search over HTTP."""
-    from groundling.server import server
-
-    server.serve(host, port, workers, gateway=gateway)
-
-
-app.command()(talk.ask)
-app.command()(talk.chat)
-app.command()(doctor.doctor)
-app.command()(demo.demo)
-app.command()(bake.bake)
-app.command()(simulate.simulate)
-_commands: dict[str, Any] = {"eval": evaluate.app, "sessions": sessions.app, "tools": tools.app}
-_commands |= {name: resolve_name(code) for feature in features() for name, code in feature.commands.items()}
-for _name, _command in sorted(_commands.items()):
-    if isinstance(_command, typer.Typer):
-        app.add_typer(_command, name=_name)
-    else:
-        app.command(_name)(_command)
-
-
 def main() -> None:
     """Any failure is one line on standard error."""
     escape_output()
@@ -73,7 +100,10 @@ def main() -> None:
     except ModuleNotFoundError as error:
         sys.exit(f"groundling: this command {not_installed(error.name)}")
     except typer.TyperException as error:
-        # Without arguments the help has been shown, and there is no message.
-        if message := error.format_message():
-            print(f"groundling: {message} (see --help)", file=sys.stderr)
+        # Without arguments, the message is the help.
+        message = error.format_message()
+        print(
+            message if message.startswith("Usage:") else f"groundling: {message} (see --help)",
+            file=sys.stderr,
+        )
         sys.exit(2)

@@ -10,20 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.live import Live
-from rich.text import Text
 
 from groundling.cli.conversation import Conversation, session_lock, session_path
 from groundling.cli.trace import trace_lines
 from groundling.engine.events import Event, Sink
 from groundling.errors import RequestError, SetupError
 from groundling.service.start import start_service
-from groundling.terminal.console import SafeConsole
 from groundling.terminal.options import AsJson, AssistantName
 from groundling.terminal.progress import say
 from groundling.text import paragraphs
 
 if TYPE_CHECKING:
+    from rich.live import Live
+
     from groundling.service.service import Service
 
 RequestFile = Annotated[
@@ -143,6 +142,10 @@ class _Talk:
 
     async def show_turn(self, text: str | None) -> None:
         """A terminal can take streamed text back. A pipe cannot, so it gets only the finished reply."""
+        from rich.live import Live
+
+        from groundling.terminal.console import SafeConsole
+
         console = SafeConsole()
         if console.file.isatty():
             with Live(console=console, transient=True, auto_refresh=False) as live:
@@ -163,7 +166,9 @@ def _source_line(source: dict[str, Any]) -> str:
     return f"[{source['index']}] {label} ({source['url'] or source['source']})"
 
 
-def _preview_in(live: Live) -> Sink:
+def _preview_in(live: "Live") -> Sink:
+    from rich.text import Text
+
     shown = Text()
 
     def preview(event: Event) -> None:

@@ -6,18 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.table import Column, Table
-from rich.text import Text
 
 from groundling import __version__
 from groundling.errors import GroundlingError
 from groundling.evals.report import Suite, as_json, missed, summary
-from groundling.files import write_text
-from groundling.terminal.console import SafeConsole
 from groundling.terminal.progress import say
+
+if TYPE_CHECKING:
+    from rich.table import Table
 
 ShowFailures = Annotated[bool, typer.Option("--failures", help="Also print each case that went wrong.")]
 HtmlFile = Annotated[
@@ -46,6 +45,7 @@ class Output:
             _print(suites, self.failures)
         if self.html:
             from groundling.evals.report_page import as_html
+            from groundling.files import write_text
 
             made = f"Groundling {__version__}, {datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
             write_text(self.html, as_html(suites, self.title, made))
@@ -55,6 +55,10 @@ class Output:
 
 
 def _print(suites: Sequence[Suite], failures: bool) -> None:
+    from rich.text import Text
+
+    from groundling.terminal.console import SafeConsole
+
     console = SafeConsole()
     if isinstance(console.file, io.TextIOWrapper):
         # Not every locale has "≥".
@@ -74,7 +78,10 @@ def _print(suites: Sequence[Suite], failures: bool) -> None:
     print(summary(suites))
 
 
-def _table(suite: Suite) -> Table:
+def _table(suite: Suite) -> "Table":
+    from rich.table import Column, Table
+    from rich.text import Text
+
     numbers = (Column(name, justify="right", no_wrap=True) for name in ("value", "cases", "target"))
     table = Table("measure", *numbers, Column("verdict", no_wrap=True), box=None)
     for measure in suite.measures:
