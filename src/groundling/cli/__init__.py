@@ -11,6 +11,7 @@ from typer.core import TyperGroup
 from groundling import __version__
 from groundling.errors import GroundlingError, not_installed
 from groundling.features import features
+from groundling.service.lazy_packages import import_lazily
 from groundling.terminal.streams import escape_output
 
 _FIRST = {
@@ -93,6 +94,7 @@ def root(
 def main() -> None:
     """Any failure is one line on standard error."""
     escape_output()
+    import_lazily()
     try:
         sys.exit(app(standalone_mode=False))
     except GroundlingError as error:

@@ -63,6 +63,12 @@ class Conversation:
             raise RequestError("should be a list", field="messages")
         return messages
 
+    @property
+    def assistant(self) -> str:
+        """Empty for the default."""
+        configuration = self.request.get("configuration")
+        return str(configuration.get("type") or "") if isinstance(configuration, dict) else ""
+
     def set(self, *path: str, to: Any) -> None:
         *parents, last = path
         place = self.request

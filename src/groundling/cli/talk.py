@@ -95,7 +95,8 @@ class _Talk:
         # Until its first turn is saved, it must not be swapped for a session that another command began.
         self._unsaved_request = bool(request)
         self._conversation = Conversation.from_request(request) if request else Conversation()
-        self._service: Service = start_service(log_level="WARNING")
+        expected = assistant or self._conversation.assistant
+        self._service: Service = start_service(log_level="WARNING", expected=expected)
         self._user, self._assistant = user, None
         if assistant:
             # A request gets the default for an unknown name, but someone who types one wants to know.

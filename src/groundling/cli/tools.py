@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -87,6 +87,7 @@ async def _call(name: str, arguments: dict[str, Any], assistant: str | None) -> 
 
 async def _offered(assistant: str | None) -> "AsyncIterator[tuple[Turn, Tool]]":
     """The default assistant's first, since it settles what a name means."""
+    from groundling.engine.skill import Skill
     from groundling.engine.starting import start_skills
     from groundling.engine.toolset import readable_tools
     from groundling.engine.turn import Turn
@@ -97,12 +98,15 @@ async def _offered(assistant: str | None) -> "AsyncIterator[tuple[Turn, Tool]]":
     everyone = dict.fromkeys([service.default.name, *service.catalogue.names])
     for name in [assistant.lower()] if assistant else everyone:
         try:
-            turn = Turn(ChatRequest(messages=[]), service.catalogue.get(name), service.resources)
+            found = service.catalogue.get(name)
         except GroundlingError as problem:
             if assistant:
                 raise
             typer.echo(f"groundling: {problem}", err=True)
             continue
+        # Starting a skill may load much, so those that have no tools are left out.
+        with_tools = [(skill, options) for skill, options in found.skills if skill.tools is not Skill.tools]
+        turn = Turn(ChatRequest(messages=[]), replace(found, skills=with_tools), service.resources)
         tools = await readable_tools(await start_skills(turn))
         for cause in {step["problem"] for step in turn.trace.steps} - said:
             said.add(cause)

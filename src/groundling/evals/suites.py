@@ -38,7 +38,7 @@ class Run:
 
     @cached_property
     def service(self) -> "Service":
-        return start_service(log_level="WARNING")
+        return start_service(log_level="WARNING", expected="")
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ def _app(gateway: bool) -> "FastAPI":
     service = start_service()
     # The supervisor is spared these.
     from groundling.server.app import create_app, create_gateway_app
-    from groundling.service.warming import load_code
+    from groundling.service.warming import warm_for_a_server
 
     @asynccontextmanager
     async def lifespan(app: "FastAPI") -> AsyncIterator[None]:
@@ -107,7 +107,7 @@ def _app(gateway: bool) -> "FastAPI":
         with sharing(service.settings.shared_folder), closing(service.resources):
             yield
 
-    load_code(service)
+    warm_for_a_server(service)
     app = create_gateway_app(service, lifespan) if gateway else create_app(service, lifespan)
     gc.freeze()
     # After each read or write, the event loop waits this long for a thread that is computing.

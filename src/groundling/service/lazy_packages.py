@@ -24,6 +24,8 @@ PACKAGES = {
 def import_lazily() -> None:
     if _Finder not in sys.meta_path:
         sys.meta_path.insert(0, _Finder)
+    # httpx does without its own command line, for which it would import Rich, Click and Pygments.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
 
 
 def import_without(name: str, *optional: str) -> None:

@@ -50,18 +50,23 @@ class Service:
         except SetupError as problem:
             raise SetupError(f"the default assistant (GROUNDLING_ASSISTANT) cannot load: {problem}") from None
 
-    def warm_up(self) -> None:
-        """Import and build what the default assistant's first turn needs. No call is made."""
+    def warm_up(self, expected: str | None = None) -> None:
+        """Import and build what a first turn needs. No call is made.
+
+        `expected` is the `configuration.type` to come. Without it, a request that may choose another
+        assistant must not pay for the default's search model, so only the leading skill is warmed.
+        """
         for model in self.models.all():
             _ = model.client, import_module("groundling.engine.graph")
-        for skill, options in self.default.skills:
+        is_open = expected is None and len(self.allowed) > 1
+        for skill, options in self._assistant_named(expected or "").skills[: 1 if is_open else None]:
             skill.warm_up(self.resources, options, fully=False)
 
     async def answer(self, request: ChatRequest, sink: Sink | None = None) -> dict[str, Any]:
         """One turn. A user who is over the rate limit is told so in an ordinary reply."""
         admitted = await self.admit(request)
         if isinstance(admitted, Quota):
-            return come_back_later(admitted, request, self._assistant_for(request), sink)
+            return come_back_later(admitted, request, self._assistant_named(request.configuration.type), sink)
         return await admitted(sink)
 
     async def admit(
@@ -76,7 +81,7 @@ class Service:
 
         `kind` is the user's type. A `plain_client` can neither take text back nor return a summary.
         """
-        chosen = assistant or self._assistant_for(request)
+        chosen = assistant or self._assistant_named(request.configuration.type)
         language = plain_statement(request.message) if chosen.converses else None
         risk = AtRisk(language) if language else None
         if not risk and (spent := await over_limit(self.resources, request, kind)):
@@ -102,8 +107,8 @@ class Service:
         parts = {"checks": report.checks, "stores": report.stores}
         return health_report(status, message, self.models.offered()) | parts
 
-    def _assistant_for(self, request: ChatRequest) -> Assistant:
-        name = request.configuration.type.strip().lower()
+    def _assistant_named(self, name: str) -> Assistant:
+        name = name.strip().lower()
         if name in self.allowed:
             try:
                 return self.catalogue.get(name)

@@ -17,8 +17,11 @@ def is_provisioned() -> bool:
     return os.environ.get("AWS_LAMBDA_INITIALIZATION_TYPE") == "provisioned-concurrency"
 
 
-def start_service(log_level: str = "INFO", *, warm: bool = True) -> "Service":
-    """`GROUNDLING_LOG_LEVEL`, where set, overrides `log_level`. `warm` is for a process that runs turns."""
+def start_service(log_level: str = "INFO", *, warm: bool = True, expected: str | None = None) -> "Service":
+    """`GROUNDLING_LOG_LEVEL`, where set, overrides `log_level`.
+
+    `warm` is for a process that runs turns, and `expected` names the assistant of its first, if known.
+    """
     escape_output()
     # The process is our own, so nothing in it may trace: neither warming up, nor a skill that uses LangChain.
     for name in [name for name in os.environ if name.startswith(_LANGSMITH_SWITCHES)]:
@@ -30,6 +33,7 @@ def start_service(log_level: str = "INFO", *, warm: bool = True) -> "Service":
     try:
         from groundling.logs import log, start_logging
         from groundling.service.service import service
+        from groundling.service.warming import warm_everything, warm_model_libraries
 
         # Also before the settings are read: if they cannot be yet, a later call makes the service.
         start_logging(log_level)
@@ -42,10 +46,9 @@ def start_service(log_level: str = "INFO", *, warm: bool = True) -> "Service":
         if started.models.all():
             # LangChain imports it in any case, and it would load these two wherever they are installed.
             import_without("langsmith.client", "chardet", "opentelemetry")
-        started.warm_up()
+            warm_model_libraries()
+        started.warm_up(expected)
         if is_provisioned():
-            from groundling.service.warming import warm_everything
-
             warm_everything(started)
         return started
     finally:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from importlib import import_module
 
-import anyio
 from pydantic import BaseModel
 
 from groundling.engine.skill import Skill
@@ -12,10 +11,16 @@ from groundling.logs import log, log_crash
 from groundling.service.service import Service
 
 
-def load_code(service: Service) -> None:
-    """For a server, where the first request for each assistant would stop every other turn meanwhile."""
-    portal = service.settings.portal_assistant.lower()
-    _prepare(service, [portal], lambda skill, options: None)
+def warm_for_a_server(service: Service) -> None:
+    """There, what one turn imports stops every other. Only the default assistant's data is loaded."""
+    # Starlette's streams and threads need it, with or without a model.
+    _use_anyio_once()
+    _prepare(service, [*service.allowed, service.settings.portal_assistant.lower()], lambda *_: None)
+    _prepare(
+        service,
+        [service.default.name],
+        lambda skill, options: skill.warm_up(service.resources, options, fully=True),
+    )
 
 
 def warm_everything(service: Service) -> None:
@@ -26,21 +31,29 @@ def warm_everything(service: Service) -> None:
         # This reaches the MCP servers, whose sessions then stay open.
         skill.problems(service.resources, options, thorough=True)
 
-    _prepare(service, [], warm)
+    _prepare(service, [service.default.name, *service.allowed], warm)
 
 
-def _prepare(service: Service, also: list[str], step: Callable[[type[Skill], BaseModel], None]) -> None:
-    """Takes the step for each skill of the assistants that a request can reach, the default first."""
-    # Both import much of themselves on first use.
+def warm_model_libraries() -> None:
+    """LangChain and the model's client import much of themselves on first use."""
+    from langchain_core.runnables import RunnableLambda
+
+    _use_anyio_once()
+    RunnableLambda(str).invoke("")
+
+
+def _use_anyio_once() -> None:
+    import anyio
+
     anyio.run(anyio.sleep, 0)
-    if service.models.all():
-        from langchain_core.runnables import RunnableLambda
 
-        RunnableLambda(str).invoke("")
+
+def _prepare(service: Service, names: list[str], step: Callable[[type[Skill], BaseModel], None]) -> None:
+    """Takes the step for each skill of these assistants."""
     # The engine imports these only for the turns that need them.
     import_module("groundling.engine.claim_checks")
     import_module("groundling.engine.welfare.classifier")
-    for name in dict.fromkeys([service.default.name, *service.allowed, *also]):
+    for name in dict.fromkeys(names):
         try:
             for skill, options in service.catalogue.get(name).skills:
                 step(skill, options)

@@ -9,6 +9,7 @@ from groundling.engine.filter import Check
 from groundling.engine.skill import Ending, Reading, Reply, Review, Section, Skill
 from groundling.engine.turn import Turn
 from groundling.files import wording
+from groundling.maths.parse import read
 from groundling.maths.units import read_unit
 from groundling.resources import Resources
 from groundling.text import paragraphs
@@ -62,6 +63,8 @@ class Tutor(Skill):
 
     @classmethod
     def warm_up(cls, resources: Resources, options: TutorOptions, *, fully: bool) -> None:
+        # Every turn on an exercise needs the parser, which takes a tenth of a second to build.
+        read("1 + 1")
         if fully:
             read_unit("m/s")
 
