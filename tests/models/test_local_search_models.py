@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from groundling.engine.router import Matcher
 from groundling.models import encoder
@@ -104,6 +105,16 @@ def test_modernbert_in_numpy_agrees_with_transformers(modernbert):
     model = named(modernbert)
     np.testing.assert_allclose(model.embed(TEXTS)[:, :3], by_transformers, atol=1e-5)
     assert model.name.startswith("granite-embedding-small-english-r2@")
+
+
+def test_numpy_runs_batches_side_by_side_with_one_blas_thread(modernbert, monkeypatch):
+    monkeypatch.setattr(encoder, "_cores", lambda: 3)
+    threadpool_limits(2, "blas")
+    model, texts = named(modernbert), [TEXTS[0], TEXTS[3], TEXTS[4]]
+    together = model.embed(texts)
+    monkeypatch.setattr(encoder, "_BATCH_TOKENS", 1)
+    np.testing.assert_allclose(model.embed(texts), together, atol=1e-5)
+    assert all(pool["num_threads"] == 1 for pool in threadpool_info() if pool["user_api"] == "blas")
 
 
 def test_modernbert_as_transformers_5_saves_it_gives_every_token(granite, modernbert):

@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -49,6 +50,8 @@ class Encoder:
         tokenizer.truncation = Truncation(min(max_tokens, self.config.get("max_position_embeddings", 512)))
         self._tokenizer = tokenizer.compile()
         self._run = _read(weights, _onnx if weights.suffix == ".onnx" else self._numpy)
+        # ONNX Runtime spreads each batch over the cores by itself.
+        self._threads = 1 if weights.suffix == ".onnx" else _cores()
 
     def _fingerprint(self) -> str:
         """Of the weights, wherever they lie. Training changes them throughout, so samples are enough."""
@@ -66,12 +69,20 @@ class Encoder:
             # A user's "[SEP]" is text, not the separator.
             encoded = self._tokenizer.encode_batch(texts[start : start + _WINDOW], encode_special_tokens=True)
             waiting = sorted(range(len(encoded)), key=lambda row: len(encoded[row]), reverse=True)
+            batches = []
             while waiting:
                 count = max(1, _BATCH_TOKENS // len(encoded[waiting[0]]))
                 rows, waiting = waiting[:count], waiting[count:]
-                inputs = self._padded([encoded[row] for row in rows])
-                mask = inputs["attention_mask"].astype(np.float32)
-                yield [start + row for row in rows], self._run(inputs), mask
+                batches.append(([start + row for row in rows], self._padded([encoded[row] for row in rows])))
+            if min(self._threads, len(batches)) == 1:
+                yield from map(self._output, batches)
+            else:
+                with ThreadPoolExecutor(self._threads) as pool:
+                    yield from pool.map(self._output, batches)
+
+    def _output(self, batch: tuple[list[int], Inputs]) -> tuple[list[int], Floats, Floats]:
+        rows, inputs = batch
+        return rows, self._run(inputs), inputs["attention_mask"].astype(np.float32)
 
     def _padded(self, encoded: list[Any]) -> Inputs:
         ids, types, mask = np.zeros((3, len(encoded), len(encoded[0])), np.int64)
@@ -82,9 +93,14 @@ class Encoder:
         return {"input_ids": ids, "token_type_ids": types, "attention_mask": mask}
 
     def _numpy(self, weights: Path) -> Callable[[Inputs], Floats]:
+        from threadpoolctl import threadpool_limits
+
         from groundling.models.bert import Bert
         from groundling.models.modernbert import ModernBert
 
+        # BLAS's threads spin while they wait for each other. Where the cores are shared, as on Lambda,
+        # that makes a query ten times slower. So each batch gets one thread, and batches run side by side.
+        threadpool_limits(1, "blas")
         if self.config.get("model_type") == "modernbert":
             return ModernBert(weights, self.config, self.pools_first)
         return Bert(weights, self.config)
@@ -180,14 +196,18 @@ def _json(path: Path) -> dict[str, Any]:
     return dict(json.loads(path.read_bytes()))
 
 
+def _cores() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MAX_THREADS)
+
+
 def _onnx(weights: Path) -> Callable[[Inputs], Floats]:
     # Or else the runtime reports to its makers over the network. It reads this when imported.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    options.intra_op_num_threads = min(cores, _MAX_THREADS)
+    options.intra_op_num_threads = _cores()
     # Idle threads would otherwise spin, and take the cores from the search that follows.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # It keeps a plan for each shape of input, and ours are all different.
