@@ -198,7 +198,14 @@ def test_a_draft_that_forgot_to_cite_is_given_its_passage_and_still_checked(chat
 
 
 @pytest.mark.parametrize(
-    "draft", ["Student permits cost £60. Buses run hourly.", "Yes.", "The notes say that buses do not run."]
+    "draft",
+    [
+        "Student permits cost £60. Buses run hourly.",
+        "Yes.",
+        "The notes say that buses do not run.",
+        "My student permit cost £60.",
+        "As it were, student permits would then have had to cost £60.",
+    ],
 )
 def test_an_uncited_draft_with_a_sentence_of_its_own_is_rewritten(chat, model, draft):
     model.say(draft, TRUE)
