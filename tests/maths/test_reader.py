@@ -10,7 +10,7 @@ from groundling.maths.evaluate import evaluate
 from groundling.maths.parse import read
 from groundling.maths.scan import chains
 from groundling.maths.tree import MathError
-from groundling.maths.units import convert, read_unit, unit_texts
+from groundling.maths.units import convert, read_unit, units_at
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,7 @@ def test_worked_out_or_still_to_do(text, done):
     ],
 )
 def test_units(written, amount, unit):
-    found = next(filter(None, map(read_unit, unit_texts(written, 1))))
+    found = next(filter(None, map(read_unit, units_at(written, 1))))
     assert convert(Fraction(2), found, read_unit(unit)) == amount
 
 

@@ -12,9 +12,11 @@ A turn may start at `draft`, and skip `review`. `run.py` has the rest, and impor
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from functools import cache
+from typing import Any, Literal, TypedDict, cast
 
 from langgraph.graph import StateGraph
+from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 from pydantic import BaseModel
@@ -101,9 +103,9 @@ async def draft(state: State, runtime: Runtime[Context]) -> Command[Literal["dra
     turn.trace.note("model", "The model has answered", started)
     if turn.assistant.converses:
         raise_if_flagged(drafted.text)
-    if noting := [skill for skill in skills if skill.notes]:
-        for skill in noting:
-            skill.take_notes(drafted.text)
+    for skill in skills:
+        skill.take_notes(drafted.text)
+    if any(note.search(drafted.text) for note in checks.notes):
         checks = checks_for(turn, skills, prompt)
     slowest = max(state.get("slowest_call", 0), time.monotonic() - started)
     update = State(toolset=toolset, prompt=prompt, drafted=drafted, checks=checks, slowest_call=slowest)
@@ -173,27 +175,20 @@ def _conclude(state: State, context: Context, text: str, objection: str | None) 
     return Command(goto="__end__", update=State(reply=Reply(text, "model", risk_assessed=drafted.whole)))
 
 
-async def _entry(state: State) -> str:
-    return "draft" if "skill" in state else "understand"
-
-
-GRAPH = (
-    StateGraph(State, Context)
-    .add_node(understand)
-    .add_node(answer)
-    .add_node(draft)
-    .add_node(tools)
-    .add_node(check)
-    .add_node(review)
-    .set_conditional_entry_point(_entry, ["understand", "draft"])
-    .compile()
-    .with_config(recursion_limit=_MOST_STEPS)
-)
+@cache
+def compiled(entry: Literal["understand", "draft"]) -> CompiledStateGraph[State, Context, State, State]:
+    """Compiled for each entry, since a conditional one would cost every turn a third more in LangGraph."""
+    graph = StateGraph(State, Context).set_entry_point(entry)
+    for node in (understand, answer, draft, tools, check, review):
+        graph.add_node(node)
+    return graph.compile().with_config(recursion_limit=_MOST_STEPS)
 
 
 async def run(context: Context, skill: Skill | None) -> Reply:
     """From `draft` where code has chosen the skill. Raises `Refused`, `AtRisk` or `ModelFault`."""
+    graph = compiled("draft" if skill else "understand")
     with untraced():
-        state = await GRAPH.ainvoke(State(skill=skill) if skill else State(request=None), context=context)
-    reply: Reply = state["reply"]
-    return reply
+        reply = await graph.ainvoke(
+            State(skill=skill) if skill else State(request=None), context=context, output_keys="reply"
+        )
+    return cast(Reply, reply)

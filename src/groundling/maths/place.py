@@ -23,7 +23,7 @@ def plain_prose(text: str) -> str:
     return _MARKUP.sub("", text).lower().replace("’", "'")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Place:
     """A stretch of a text, and what the words round it say."""
 

@@ -18,7 +18,7 @@ _BINARY = ("TIMES", "DOT", "OVER", "DIVIDE", "POWER", "PLUS")
 _UNSEEN_IN_KEY = ("OPEN", "CLOSE", "OPEN_LIST", "CLOSE_LIST", "TIMES", "DOT")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Side:
     """One expression in a text."""
 

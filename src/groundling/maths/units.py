@@ -17,6 +17,9 @@ _NAME = r"(?:° ?[CF]\b|degrees? (?:[Cc]elsius|[Ff]ahrenheit|[CF]\b)|[^\W\d_¹²
 _FACTOR = rf"{_NAME}(?:\^\(?-?\d\)?|[⁻]?[¹²³]| squared| cubed)?"
 _FIRST = re.compile(rf"[ -]*({_FACTOR})")
 _NEXT = re.compile(rf"(?: ?[/·] ?| per |[ -])(?:{_FACTOR}|\([^()]{{1,12}}\))")
+_NO_UNIT = re.compile(r"[ $]*(?:[+=/,.;:?!)\d\n]|\Z)")
+_BRACED_POWER = re.compile(r"\^\{(-?\d)\}")
+_GLUED_SPEED = re.compile(r"\A(k?m)(?=[sh](?:\^\(?-|⁻))")
 _TEMPERATURE = re.compile(r"(?:° ?|degrees? )([CF])(?:elsius|ahrenheit)?\b", re.IGNORECASE)
 # pint knows these as units. In a sentence they are words.
 _WORDS = frozenset(
@@ -58,20 +61,21 @@ def _registry() -> Any:
     return _pint().UnitRegistry(non_int_type=Fraction, autoconvert_offset_to_baseunit=True)
 
 
-def unit_texts(text: str, start: int) -> list[str]:
+def units_at(text: str, start: int) -> tuple[str, ...]:
     """What may be the unit at `start`, longest first. No unit is looked up yet."""
+    if _NO_UNIT.match(text, start):
+        return ()
     following = text[start : start + 80].partition("\n")[0]
     for sign, meaning in _SIGNS.items():
         following = following.replace(sign, meaning)
-    following = re.sub(r"\^\{(-?\d)\}", r"^\1", following)
-    following = (
-        re.sub(" +", " ", _WRAPPER.sub(" ", following).replace("}", "")).replace("µ ", "µ").replace(" ^", "^")
-    )
+    following = _WRAPPER.sub(" ", _BRACED_POWER.sub(r"^\1", following)).replace("}", "")
+    following = " ".join(following.split()).replace("µ ", "µ").replace(" ^", "^")
     found, texts = _FIRST.match(following), list[str]()
     while found and len(texts) < 4 and found[0].strip(" -") not in _WORDS:
         texts.append(following[: found.end()].strip(" -"))
         found = _NEXT.match(following, found.end())
-    return texts[::-1]
+    # In mechanics, ms⁻¹ is a speed and has no milliseconds in it.
+    return tuple(_GLUED_SPEED.sub(r"\1 ", unit) for unit in reversed(texts))
 
 
 @lru_cache(maxsize=1024)
@@ -99,6 +103,7 @@ def unit_of(node: Node) -> Any:
     raise MathError("that is not a unit")
 
 
+@lru_cache(maxsize=1024)
 def convert(amount: Fraction, unit: Any, to: Any) -> Fraction | None:
     """None where the units measure different things."""
     try:
@@ -107,6 +112,7 @@ def convert(amount: Fraction, unit: Any, to: Any) -> Fraction | None:
         return None
 
 
+@lru_cache(maxsize=1024)
 def in_base_units(amount: Fraction, unit: Any) -> Fraction | None:
     """As an SI formula gives it: 0.015 for 15 mJ."""
     return convert(amount, unit, registry().get_base_units(unit)[1])

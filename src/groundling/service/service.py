@@ -57,7 +57,7 @@ class Service:
         assistant must not pay for the default's search model, so only the leading skill is warmed.
         """
         for model in self.models.all():
-            _ = model.client, import_module("groundling.engine.graph")
+            _ = model.client, import_module("groundling.engine.graph").compiled("draft")
         is_open = expected is None and len(self.allowed) > 1
         for skill, options in self._assistant_named(expected or "").skills[: 1 if is_open else None]:
             skill.warm_up(self.resources, options, fully=False)

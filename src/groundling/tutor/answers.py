@@ -3,108 +3,54 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from groundling.markdown import pieces, sentences
-from groundling.maths.compare import equal, is_plain, is_worked_out, rough_size, samples
-from groundling.maths.compound import equation_of, intervals, with_each_sign, with_list_commas
-from groundling.maths.parse import read
+from groundling.maths.compare import equal, is_worked_out, samples
+from groundling.maths.compound import intervals
 from groundling.maths.scan import Side, chains
-from groundling.maths.tree import MathError, Node, as_typed, literal, number, renamed, symbols, walk
+from groundling.maths.tree import Node, as_typed, literal, number, renamed, symbols, walk
 from groundling.tutor.asked import names_asked
 from groundling.tutor.briefing import quoted_task
-from groundling.tutor.choices import Options
-from groundling.tutor.exercise import Area, Exercise, Part
+from groundling.tutor.exercise import Exercise, Part
 from groundling.tutor.lettered import option_list
-from groundling.tutor.mentions import Mention, mentions, units_at
-from groundling.tutor.phrases import is_short, squeezed, stems
+from groundling.tutor.mentions import Mention, mentions
+from groundling.tutor.phrases import is_short, stems
 from groundling.tutor.programs import code_in
+from groundling.tutor.secret import INEQUALITY, READ_UP_TO, VERDICTS, Form, Secret, from_area, is_decimal
 
-_READ_UP_TO = 8_000
-_INEQUALITY = re.compile(r"[<>≤≥≠]|!=|\\(?:[lgn]eq?|[lg]t)\b")
 _ASKS_FOR_A_SET = re.compile(r"\b(?:interval|domain|range|inequality)\b", re.IGNORECASE)
-_LIST = re.compile(r"[,;]|\b(?:or|and)\b")
-_COMPOUND = re.compile(r"[±∓]|\\(?:pm|mp)\b|plus_minus|minus_plus|\A[^=]*\w ?[-+][^=]*=")
-_VERDICTS = ("true", "false", "yes", "no")
-_MATHEMATICAL = ("NUMBER", "NUMERIC_UNITS", "EXPRESSION", "MATRIX")
 # To the platform's grader these may be constants. In an exercise on beams or circuits they are not.
 _GRADERS_CONSTANTS = {"I": "i", "E": "e"}
 _OPTION_MARK = re.compile(r"\A\W*\w[.)]\**\s")
 _LISTED = re.compile(r"[\s$]*(?:or|and)[\s$]*")
 _PROVES = re.compile(r"\b(?:prove|show that)\b", re.IGNORECASE)
 _EXPLAINS = re.compile(r"\b(?:explain|justify|discuss|describe|why)\b", re.IGNORECASE)
-# In words of weight. A longer answer is an explanation.
-_NAME_LENGTH = 5
 _KEPT_KEYS = 32
-
-
-@dataclass(frozen=True)
-class Form:
-    tree: Node
-    # What may be its unit, longest first. Looked up only when another unit is met.
-    units: tuple[str, ...] = ()
-
-    @cached_property
-    def rough_size(self) -> float | None:
-        return rough_size(self.tree)
-
-
-@dataclass(eq=False)
-class Secret:
-    """One answer. Its name is the part's letter and the box's number, or `*` for the rest of a part."""
-
-    name: str
-    part: str
-    # The platform marks against the first form.
-    forms: list[Form] = field(default_factory=list)
-    phrases: list[str] = field(default_factory=list)
-    # The answers as typed, less spaces. They are looked for even where nothing else in them can be read.
-    verbatim: list[str] = field(default_factory=list)
-    options: Options = ()
-    is_verdict: bool = False
-    # How the exercise names what is asked for, as `Side.key`s.
-    targets: set[str] = field(default_factory=set)
-    # The same in words, as in "the median", or the unknown of an equation.
-    names: set[str] = field(default_factory=set)
-    # The answer is more than any one of its values: two roots, an inequality, a curve's equation.
-    is_compound: bool = False
-    # The x of an answer like x > 3.
-    bounded: str = ""
-    # A compound answer or an equation, as typed. `same_answer` compares a text with the whole of it.
-    whole: str = ""
-    # Two numbers in brackets, as typed. They may be a point, a vector or an interval.
-    pair: str = ""
-    # An explanation, a proof or a program. In other words or other code, only a model can recognise it.
-    model_answer: str = ""
-    program: bool = False
 
 
 class AnswerKey:
     def __init__(self, exercise: Exercise) -> None:
         texts = [exercise.content, *(text for part in exercise.parts for text in _wording(part))]
-        self.question = [text[:_READ_UP_TO] for text in texts if text]
+        self.question = [text[:READ_UP_TO] for text in texts if text]
         # Quoted whole, these give nothing away.
         wording = [exercise.content, *(part.content for part in exercise.parts)]
         public = [*wording, *(option_list(one)[0] for one in wording), *map(quoted_task, exercise.parts)]
-        self.public = [one for one in public if len(one) <= _READ_UP_TO]
+        self.public = [one for one in public if len(one) <= READ_UP_TO]
         # A question that lists its options does not thereby give the true one's words away.
         options = {text for part in exercise.parts for area in part.areas for text, _ in area.options}
         lines = (line for text in self.question for line in text.splitlines())
         asked = (line for line in lines if _OPTION_MARK.sub("", line).strip() not in options)
         self.question_stems = [stem for line in asked for stem in stems(line)]
         self.given = {mention.tree for text in self.question for mention in mentions(text)}
-        self.given_values = {samples(tree)[0] for tree in self.given if _is_decimal(tree)}
+        self.given_values = {samples(tree)[0] for tree in self.given if is_decimal(tree)}
         parts = [*exercise.parts, exercise.unplaced]
         self.secrets = [secret for part in parts for secret in self._secrets(part, exercise.content)]
         for part in parts:
             self._read_pairs(part, exercise.content)
             self._add_unrounded(part)
-        self._read_letters(
-            [*self.question, *(step[:_READ_UP_TO] for part in parts for step in part.solution)]
-        )
+        self._read_letters([*self.question, *(step[:READ_UP_TO] for part in parts for step in part.solution)])
         self._steps = {part.letter: part.tutorial + part.solution for part in exercise.parts}
         self._on_the_way: dict[str, set[Any]] = {}
         # Ladders by part. They are the costliest thing to work out.
@@ -117,13 +63,13 @@ class AnswerKey:
         return {tuple(side.key for side in chain) for text in self.question for chain in chains(text)}
 
     def is_given(self, tree: Node) -> bool:
-        return tree in self.given or (_is_decimal(tree) and samples(tree)[0] in self.given_values)
+        return tree in self.given or (is_decimal(tree) and samples(tree)[0] in self.given_values)
 
     def is_on_the_way(self, tree: Node, part: str) -> bool:
         """Whether the teacher's own steps for the part pass through this value."""
         if part not in self._on_the_way:
             found = (
-                mention.tree for step in self._steps.get(part, []) for mention in mentions(step[:_READ_UP_TO])
+                mention.tree for step in self._steps.get(part, []) for mention in mentions(step[:READ_UP_TO])
             )
             self._on_the_way[part] = {samples(one) for one in found if is_worked_out(one)}
         return samples(tree) in self._on_the_way[part]
@@ -134,7 +80,7 @@ class AnswerKey:
             key = literal(secret.forms[0].tree) if secret.part == part.letter and secret.forms else None
             if not key or secret.is_compound or abs(key.value) < 10 * key.step:
                 continue
-            for one in (one for step in part.solution[-2:] for one in self._results(step[-_READ_UP_TO:])):
+            for one in (one for step in part.solution[-2:] for one in self._results(step[-READ_UP_TO:])):
                 written = literal(one.tree)
                 if (
                     written
@@ -155,11 +101,11 @@ class AnswerKey:
                 continue
             typed = [f"${one}$" for one in (area.answers if area else ()) if isinstance(one, str)]
             texts = [*typed, part.answer_content, *part.solution[::-1]]
-            found = (one.at for text in texts for one in mentions(text[-_READ_UP_TO:]) if one.tree == tree)
+            found = (one.at for text in texts for one in mentions(text[-READ_UP_TO:]) if one.tree == tree)
             pair = next((at.text[at.start : at.end] for at in found), "")
             if ends := intervals(pair):
                 secret.pair = pair
-                bounds = (step[:_READ_UP_TO] for step in part.solution if _INEQUALITY.search(step))
+                bounds = (step[:READ_UP_TO] for step in part.solution if INEQUALITY.search(step))
                 if _ASKS_FOR_A_SET.search(f"{stem} {part.content}") or ends in map(intervals, bounds):
                     secret.is_compound, secret.whole = True, pair
 
@@ -183,7 +129,7 @@ class AnswerKey:
                     secret.whole = re.sub(rf"(?<![A-Za-z]){name}\b", value, secret.whole)
 
     def _secrets(self, part: Part, stem: str) -> list[Secret]:
-        boxes = [_from_area(area, f"{part.letter}{n}", part) for n, area in enumerate(part.areas, 1)]
+        boxes = [from_area(area, f"{part.letter}{n}", part) for n, area in enumerate(part.areas, 1)]
         rest = boxes[0] if len(boxes) == 1 else Secret(f"{part.letter}*", part.letter)
         content = part.answer_content
         unanswered = not any(area.answers for area in part.areas)
@@ -201,12 +147,12 @@ class AnswerKey:
                 for one in mentions(content)
                 if one.final and not (one.at.before + one.at.after).strip(" .")
             ]
-        question = f"{part.content}\n{stem}"[:_READ_UP_TO]
+        question = f"{part.content}\n{stem}"[:READ_UP_TO]
         for secret, label in [(rest, ""), *zip(boxes, (area.label for area in part.areas), strict=True)]:
             secret.names = names_asked(question, label)
         known = {(box, form) for box in boxes for form in box.forms}
         for mention in results:
-            form = Form(as_typed(mention.tree), units_at(content, mention.at.end))
+            form = Form(as_typed(mention.tree), mention.units)
             head = mention.chain[0].key if mention.left else None
             by_value = (box for box in boxes if any(equal(form.tree, own.tree) for own in box.forms))
             owner = next(by_value, None) or next((box for box in boxes if head in box.targets), rest)
@@ -217,7 +163,7 @@ class AnswerKey:
 
         prose = " ".join(content[start:end] for kind, start, end in pieces(content) if kind != "maths")
         opening, *reasons = re.split(r"[.,:;!\n]", prose.strip(" .*\n"), maxsplit=1)
-        gives_verdict = unanswered and opening.strip(" *").lower() in _VERDICTS
+        gives_verdict = unanswered and opening.strip(" *").lower() in VERDICTS
         if gives_verdict:
             rest.is_verdict, prose = True, "" if is_short("".join(reasons)) else reasons[0]
         if stems(prose) and (not is_short(prose) or (unanswered and not results)):
@@ -230,15 +176,15 @@ class AnswerKey:
 
     def _from_solution(self, part: Part, secret: Secret, stem: str) -> None:
         """With no answer given, the worked solution ends in it: in a value, or else in words."""
-        question = f"{part.content}\n{stem}"[:_READ_UP_TO]
+        question = f"{part.content}\n{stem}"[:READ_UP_TO]
         secret.names = names_asked(question, "")
-        whole, last = "\n".join(part.solution), part.solution[-1][-_READ_UP_TO:].strip()
+        whole, last = "\n".join(part.solution), part.solution[-1][-READ_UP_TO:].strip()
         secret.program = "```" in whole
         # A check or a remark may follow the result.
         steps = [] if secret.program or _PROVES.search(question) else part.solution[:-3:-1]
         results = next(filter(None, map(self._outcomes, steps)), [])
         for one in reversed(results):
-            secret.forms.append(Form(as_typed(one.tree), units_at(one.at.text, one.at.end)))
+            secret.forms.append(Form(as_typed(one.tree), one.units))
             secret.targets |= {one.chain[0].key} if one.left and len(one.chain[0].tokens) == 1 else set()
         if len(results) > 1:
             secret.is_compound = True
@@ -251,7 +197,7 @@ class AnswerKey:
 
     def _outcomes(self, step: str) -> list[Mention]:
         """A step's last new value, with any that are listed beside it: x = 3 or x = 4."""
-        found = self._results(step[-_READ_UP_TO:])
+        found = self._results(step[-READ_UP_TO:])
         new = [one for one in found if one.side is one.chain[-1] and one.tree not in self.given]
         listed = new[-1:]
         for one in reversed(new[:-1]):
@@ -294,7 +240,7 @@ def answer_key(exercise: Exercise) -> AnswerKey:
             for part in [*exercise.parts, exercise.unplaced]
         ]
     )
-    if len(content) > 20 * _READ_UP_TO:
+    if len(content) > 20 * READ_UP_TO:
         return AnswerKey(exercise)
     # Threads share it, so no step relies on what the one before has seen.
     kept = _keys.pop(content, None)
@@ -304,72 +250,6 @@ def answer_key(exercise: Exercise) -> AnswerKey:
     return key
 
 
-def forms_of(value: Any, kind: str) -> list[Form]:
-    """An answer or a submission in the platform's syntax. Empty for one that is not mathematics."""
-    if isinstance(value, list):
-        rows = [f"[{', '.join(map(str, row))}]" if isinstance(row, list) else str(row) for row in value]
-        value = f"[{', '.join(rows)}]"
-    if not isinstance(value, str) or (kind not in _MATHEMATICAL and not _looks_mathematical(value)):
-        return []
-    text = value.strip("$ ")
-    if len(signed := with_each_sign(text)) > 1:
-        return [form for one in signed for form in forms_of(one, kind)]
-    if kind not in ("NUMBER", "NUMERIC_UNITS"):
-        text = with_list_commas(text)
-    found = mentions(f"${text}$")
-    if kind not in ("EXPRESSION", "MATRIX"):
-        first = next((one for one in found if is_plain(one.tree) and one.at.start == 1), None)
-        if (
-            first
-            and (units := units_at(first.at.text, first.at.end))
-            and (kind == "NUMERIC_UNITS" or " " in text)
-        ):
-            return [Form(first.tree, units)]
-    with suppress(MathError):
-        tree = read(text)
-        # Without its "+ C", its % or its °, an answer is given away all the same.
-        has_ornament = tree.op in ("percent", "degrees") or (
-            tree.op == "add" and tree.args[1].value in ("C", "c")
-        )
-        return [Form(as_typed(tree)), *([Form(tree.args[0])] if has_ornament else [])]
-    # An equation, or several values.
-    return [
-        Form(one.tree) for one in reversed(found) if one.final or (one.standing and len(one.side.tokens) > 4)
-    ]
-
-
-def _from_area(area: Area, name: str, part: Part) -> Secret:
-    secret = Secret(name, part.letter, options=area.options)
-    asked = chains(area.label[:_READ_UP_TO]) or chains(part.content[:_READ_UP_TO])
-    if len(asked) == 1 and not _is_decimal(asked[0][0].tree):
-        secret.targets.add(asked[0][0].key)
-    for answer in [] if area.options else area.answers:
-        if area.kind == "CODE":
-            secret.model_answer, secret.program = secret.model_answer or str(answer), True
-            continue
-        if area.kind == "BOOLEAN" or str(answer).lower() in _VERDICTS:
-            secret.is_verdict = True
-        elif area.kind != "ESSAY" and (forms := forms_of(answer, area.kind)):
-            if _INEQUALITY.search(str(answer)):
-                secret.is_compound = True
-                secret.bounded = next((form.tree.value for form in forms if form.tree.op == "symbol"), "")
-                forms = [form for form in forms if form.tree.op != "symbol"] or forms
-            secret.is_compound |= bool(
-                _COMPOUND.search(str(answer)) or (len(forms) > 1 and _LIST.search(str(answer)))
-            )
-            secret.whole = secret.whole or (
-                str(answer) if secret.is_compound or equation_of(f"${answer}$") else ""
-            )
-            secret.forms += [form for form in forms if form not in secret.forms]
-        else:
-            secret.phrases += _entries(answer)
-            if isinstance(answer, str) and len(stems(answer)) > _NAME_LENGTH:
-                secret.model_answer = secret.model_answer or answer
-        if not secret.is_verdict and not any(is_plain(form.tree) for form in secret.forms):
-            secret.verbatim += [squeezed(entry) for entry in _entries(answer) if entry.strip("$ ")]
-    return secret
-
-
 def _letters(texts: list[str]) -> set[str]:
     """The symbols that the texts use, and the capitals that they name in prose: "its rigidity is EI"."""
     sides = (side for text in texts for chain in chains(text) for side in chain)
@@ -377,17 +257,8 @@ def _letters(texts: list[str]) -> set[str]:
     return used.union(*re.findall(r"\b[A-Z]{1,3}\b", " ".join(texts)))
 
 
-def _entries(answer: Any) -> list[str]:
-    return [one for item in answer for one in _entries(item)] if isinstance(answer, list) else [str(answer)]
-
-
 def _wording(part: Part) -> list[str]:
     return [part.content, *(area.label for area in part.areas)]
-
-
-def _is_decimal(tree: Node | None) -> bool:
-    written = tree and literal(tree)
-    return bool(tree and is_plain(tree) and (not written or written.base == 10))
 
 
 def _only_letters_follow(side: Side) -> bool:
@@ -395,9 +266,3 @@ def _only_letters_follow(side: Side) -> bool:
         len(side.tokens) > 1 and side.tokens[1].kind == "SYMBOL" and side.tokens[1].start > side.tokens[0].end
     )
     return spaced and side.tree is not None and bool(symbols(side.tree)) and side.tree.op in ("mul", "over")
-
-
-def _looks_mathematical(text: str) -> bool:
-    return bool(re.match(r"\W*\d", text) and is_short(text)) or bool(
-        re.search(r"[=^\\]|\d ?[-+*/]|\w\(\w", text) and "\n" not in text
-    )

@@ -9,11 +9,11 @@ from groundling.maths.compare import equal, spells
 from groundling.maths.compound import intervals
 from groundling.maths.tree import Node
 from groundling.text import one_line
-from groundling.tutor.answers import AnswerKey, Form, Secret
+from groundling.tutor.answers import AnswerKey
 from groundling.tutor.diagnosis import relation
 from groundling.tutor.exercise import Part
 from groundling.tutor.marking import Verdict, against, as_marked, judge
-from groundling.tutor.mentions import mentions, units_at
+from groundling.tutor.mentions import mentions
 from groundling.tutor.mistakes import (
     Mistake,
     cut_short,
@@ -27,6 +27,7 @@ from groundling.tutor.mistakes import (
 )
 from groundling.tutor.offers import Offer, find_offer, may_group_thousands, with_decimal_points, without_frame
 from groundling.tutor.phrases import squeezed
+from groundling.tutor.secret import Form, Secret
 from groundling.tutor.side_questions import calculated, posed_in
 from groundling.tutor.solution import solution_of
 from groundling.tutor.state import QuestionState
@@ -175,7 +176,7 @@ class Assessor:
         verdict = judge(offer, secret, self._areas.get(secret.name))
         if verdict == "unknown" and offer.form and not secret.is_compound:
             written = [
-                Form(one.tree, units_at(one.at.text, one.at.end))
+                Form(one.tree, one.units)
                 for one in mentions(self.part.answer_content)
                 if one.standing and one.left and one.chain[0].key in secret.targets
             ]

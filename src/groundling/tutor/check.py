@@ -10,7 +10,7 @@ from groundling.maths.compare import equal, is_plain, is_worked_out
 from groundling.maths.place import plain_prose
 from groundling.maths.tree import Node, literal, symbols
 from groundling.stemming import stem
-from groundling.tutor.answers import AnswerKey, Form, Secret
+from groundling.tutor.answers import AnswerKey
 from groundling.tutor.asked import is_bound_on, is_said_of
 from groundling.tutor.choices import asserts, gives_verdict, option_disclosure
 from groundling.tutor.matching import (
@@ -27,6 +27,7 @@ from groundling.tutor.mentions import ANNOUNCES, Mention, mentions
 from groundling.tutor.phrases import contains, covers, echoes, is_short, squeezed, stems
 from groundling.tutor.pieces import in_pieces
 from groundling.tutor.programs import gives_program
+from groundling.tutor.secret import Form, Secret
 
 # `stated` as the result, or only `mentioned`. Either stops a draft; only the first opens an answer.
 Disclosure = Literal["stated", "mentioned"]
@@ -69,10 +70,14 @@ class AnswerCheck:
         return verdict
 
     def _leaks(self, text: str) -> bool:
-        return any(any(self._disclosures(text, secret)) for secret in self.closed)
+        own = self._without_public(text)
+        return any(any(self._disclosures(own, secret)) for secret in self.closed)
+
+    def _without_public(self, text: str) -> str:
+        return "".join(split_at(self._key.public, text)[::2])
 
     def stated(self, text: str, secret: Secret) -> bool:
-        return "stated" in self._disclosures(text, secret)
+        return "stated" in self._disclosures(self._without_public(text), secret)
 
     def announces_wrong(self, text: str) -> bool:
         """Whether the text gives a final answer to the current part that is no answer of this exercise."""
@@ -99,7 +104,6 @@ class AnswerCheck:
 
     def _disclosures(self, text: str, secret: Secret) -> Iterator[str | None]:
         given = self._key.question_stems
-        text = "".join(split_at(self._key.public, text)[::2])
         if secret.options:
             yield option_disclosure(text, secret.options, given, self.raised)
         if secret.is_verdict and gives_verdict(text, given, current=secret.part == self._part):

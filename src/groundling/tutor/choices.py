@@ -7,6 +7,7 @@ from groundling.markdown import sentences
 from groundling.maths.compare import is_plain, spells
 from groundling.maths.numerals import ORDINALS
 from groundling.maths.scan import chains
+from groundling.text import remembered
 from groundling.tutor.mentions import mentions
 from groundling.tutor.phrases import contains, echoes, stems
 
@@ -120,17 +121,8 @@ def _settles_on(sentence: str, options: Options, question: Sequence[str]) -> set
     if _OPEN_QUESTION.search(sentence):
         return set()
     text = _as_typed(sentence)
-    places = {
-        n: found.span()
-        for n, (option, _) in enumerate(options)
-        if (typed := _as_typed(_bare(option)).strip(" ."))
-        and (
-            found := re.search(
-                rf"(?<![\w^/-])(?<!- ){' ?'.join(map(re.escape, typed.replace(' ', '')))}(?![\w^/(]|\.\d)",
-                text,
-            )
-        )
-    }
+    found = (_as_pattern(option).search(text) for option, _ in options)
+    places = {n: one.span() for n, one in enumerate(found) if one and one[0]}
     longest = max(places, key=lambda n: places[n][1] - places[n][0], default=None)
     if longest is None:
         return set()
@@ -145,6 +137,13 @@ def _settles_on(sentence: str, options: Options, question: Sequence[str]) -> set
     ends_clause = re.match(rf"{trailing} ?(?:[,;.!:]|\Z)", text[end:])
     closes = ends_clause and start and not re.search(r"[-+*/=] ?\Z", text[:start])
     return {longest} if alone and closes and not re.fullmatch(r"\d{1,2}|\w", text[start:end]) else set()
+
+
+@remembered
+def _as_pattern(option: str) -> re.Pattern[str]:
+    """The option, however it is spaced, and not as a piece of a word or a formula."""
+    letters = _as_typed(_bare(option)).strip(" .").replace(" ", "")
+    return re.compile(rf"(?<![\w^/-])(?<!- ){' ?'.join(map(re.escape, letters))}(?![\w^/(]|\.\d)")
 
 
 def _as_typed(text: str) -> str:

@@ -9,7 +9,8 @@ from groundling.maths.compare import close, equal, real, samples
 from groundling.maths.evaluate import Matrix
 from groundling.maths.tree import Node, literal, number, symbols
 from groundling.maths.units import convert, read_unit
-from groundling.tutor.answers import AnswerKey, Form
+from groundling.tutor.answers import AnswerKey
+from groundling.tutor.secret import Form
 
 # Values on both sides have been rounded.
 _NEAR = 5e-3

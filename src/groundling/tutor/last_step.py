@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from groundling.maths.compare import equal, has_rounded_input, is_plain, real, rounds, samples
 from groundling.maths.tree import Node, literal, number, symbols
 from groundling.maths.units import in_base_units, read_unit
-from groundling.tutor.answers import Form
 from groundling.tutor.lesson import Lesson
 from groundling.tutor.matching import all_mentions, far_apart, is_modest, measures_another_thing, unit_amount
 from groundling.tutor.mentions import Mention, mentions
+from groundling.tutor.secret import Form
 
 _ROUNDED_INPUTS = 2e-3
 

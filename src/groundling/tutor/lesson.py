@@ -6,7 +6,7 @@ from typing import Literal
 
 from groundling.mued.request import ChatRequest
 from groundling.text import clip, one_line
-from groundling.tutor.answers import Secret, answer_key, forms_of
+from groundling.tutor.answers import answer_key
 from groundling.tutor.assessment import Assessor, Findings
 from groundling.tutor.check import AnswerCheck
 from groundling.tutor.choices import guesses_option, guesses_verdict, options_named
@@ -18,6 +18,7 @@ from groundling.tutor.marking import Verdict
 from groundling.tutor.mistakes import Mistake, lines_of
 from groundling.tutor.policy import TutorOptions
 from groundling.tutor.rules import NO_RULE, Rule
+from groundling.tutor.secret import Secret, forms_of
 from groundling.tutor.state import HintProgress, QuestionState
 from groundling.tutor.understanding import Shown, may_hold_working
 from groundling.tutor.withheld import WithheldSteps
@@ -65,7 +66,7 @@ class Lesson:
         self._turn_to(self._focus())
         self._note_submissions()
         self._note_what_was_stated()
-        self._state_before = state.model_copy(deep=True)
+        self._state_before = state.model_dump()
         self._assess(None)
 
     def reconsider(self, shown: Shown) -> None:
@@ -225,7 +226,7 @@ class Lesson:
         return frozenset(names | {f"{part.letter}*" for part in whole_parts})
 
     def _restart(self, part: Part, shown: Shown) -> None:
-        for name, value in self._state_before.model_copy(deep=True):
+        for name, value in QuestionState(**self._state_before):
             setattr(self.state, name, value)
         self._turn_to(part)
         self._assess(shown)

@@ -7,11 +7,11 @@ from groundling.maths.compare import close, equal, real, samples, spells
 from groundling.maths.compound import intervals, same_answer
 from groundling.maths.tree import Node, Number, literal, symbols
 from groundling.maths.units import convert, read_unit
-from groundling.tutor.answers import Form, Secret, forms_of
 from groundling.tutor.diagnosis import in_units_of
 from groundling.tutor.exercise import Area
 from groundling.tutor.offers import Offer
 from groundling.tutor.phrases import is_short, squeezed, stems
+from groundling.tutor.secret import Form, Secret, forms_of
 
 Verdict = Literal["right", "wrong", "unknown"]
 

@@ -16,10 +16,11 @@ from groundling.maths.compound import (
 )
 from groundling.maths.scan import chains
 from groundling.maths.tree import Node, as_typed, literal, number, size
-from groundling.maths.units import convert, read_unit
-from groundling.tutor.answers import AnswerKey, Form
-from groundling.tutor.mentions import Mention, mentions, units_at
+from groundling.maths.units import convert, read_unit, units_at
+from groundling.tutor.answers import AnswerKey
+from groundling.tutor.mentions import Mention, mentions
 from groundling.tutor.respelling import readings
+from groundling.tutor.secret import Form
 
 # How far a rounded value may be from the exact one, as a share of it.
 ROUNDED = 5e-3
@@ -90,12 +91,11 @@ def far_apart(mention: Mention, form: Form) -> bool:
 
 def unit_amount(mention: Mention, form: Form) -> Fraction | None:
     """The answer in the unit that follows the mention, where that unit measures the same thing."""
-    return None if mention.rough_size is None else _in_unit(units_at(mention.at.text, mention.at.end), form)
+    return None if mention.rough_size is None else _in_unit(mention.units, form)
 
 
 def _in_unit(written: tuple[str, ...], form: Form) -> Fraction | None:
-    exact = real(samples(form.tree)[0])
-    if exact is None or not written:
+    if not written or (exact := real(samples(form.tree)[0])) is None:
         return None
     if form.units[0] in written:
         return exact

@@ -10,7 +10,7 @@ from groundling.maths.place import CONTEXT, Place
 from groundling.maths.scan import Chain, Side, chains
 from groundling.maths.tokens import OPERAND_ENDS
 from groundling.maths.tree import Node, literal, terms, walk
-from groundling.maths.units import unit_texts
+from groundling.maths.units import units_at
 from groundling.text import remembered
 
 FILLER = (
@@ -77,12 +77,7 @@ _UNITS_POWER = re.compile(r"[\w}]\^\{?-?\d\}?|..[⁻]?[¹²³]")
 _MAX_LEFT = 12
 
 
-def units_at(text: str, start: int) -> tuple[str, ...]:
-    """What may be the unit at `start`. In mechanics, ms⁻¹ is a speed and has no milliseconds in it."""
-    return tuple(re.sub(r"\A(k?m)(?=[sh](?:\^\(?-|⁻))", r"\1 ", unit) for unit in unit_texts(text, start))
-
-
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Mention:
     tree: Node
     at: Place
@@ -101,6 +96,10 @@ class Mention:
         """None for a number in another base, which may be meant by its digits."""
         written = literal(self.tree)
         return rough_size(self.tree) if not written or written.base == 10 else None
+
+    @cached_property
+    def units(self) -> tuple[str, ...]:
+        return units_at(self.at.text, self.at.end)
 
     @property
     def left(self) -> Chain:

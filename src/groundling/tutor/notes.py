@@ -20,7 +20,7 @@ def act_on_notes(draft: str, lesson: Lesson) -> str:
     if "stuck" in notes:
         lesson.note_stuck()
     calculation = notes.get("practice", "")
-    return calculation if len(calculation) <= _LONGEST_CALCULATION and calculated(calculation) else ""
+    return calculation if 0 < len(calculation) <= _LONGEST_CALCULATION and calculated(calculation) else ""
 
 
 def objection_to_practice(calculation: str, lesson: Lesson) -> str | None:

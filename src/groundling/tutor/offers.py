@@ -11,9 +11,10 @@ from groundling.maths.notation import SHORT_WORDS
 from groundling.maths.parse import read
 from groundling.maths.scan import Side, chains
 from groundling.maths.tree import MathError, Node, as_typed, literal, symbols, terms
-from groundling.tutor.answers import AnswerKey, Form, Secret
+from groundling.tutor.answers import AnswerKey
 from groundling.tutor.asked import is_said_of
-from groundling.tutor.mentions import Mention, mentions, units_at
+from groundling.tutor.mentions import Mention, mentions
+from groundling.tutor.secret import Form, Secret
 
 _CUE = r"\b(?:is it|is that|it'?s|it is|(?:it|that) (?:be|equals?|comes? to)|got|get|guess|maybe|think|"
 _CUE += r"(?:could|might)(?: also)? be|(?:what|how) about|answer(?: is| be| was|:)?|submitted|put|entered)"
@@ -205,7 +206,7 @@ def _form(mention: Mention, answers: Sequence[Node], key: AnswerKey) -> Form:
     letters = (name.partition("_")[0] for name in symbols(tree) ^ symbols(renamed))
     if not any(re.search(rf"\b{letter}(?![a-z])", " ".join(key.question)) for letter in letters):
         tree = renamed
-    return Form(tree, units_at(mention.at.text, mention.at.end))
+    return Form(tree, mention.units)
 
 
 def _restates_question(mention: Mention, answers: Sequence[Node], key: AnswerKey) -> bool:
@@ -235,9 +236,7 @@ def _is_value(mention: Mention, symbolic: bool) -> bool:
         return False
     if not mention.standing:
         # "12 m/s" reads as a product, with the number at its head.
-        has_unit = (
-            literal(tree) and mention.at.start == side.start and units_at(mention.at.text, mention.at.end)
-        )
+        has_unit = literal(tree) and mention.at.start == side.start and mention.units
         is_imaginary = side.tree is not None and not symbols(side.tree)
         return bool(has_unit) and not symbolic and not is_imaginary
     is_pronoun = (

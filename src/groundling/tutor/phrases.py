@@ -60,6 +60,8 @@ def covers(text: str, whole: str, given: Sequence[str]) -> bool:
 def echoes(text: str, phrase: str, given: Sequence[str] = ()) -> bool:
     """Whether the text quotes the phrase, or has most of its own words close together."""
     words, wanted = stems(text), stems(phrase)
+    if set(wanted).isdisjoint(words):
+        return False
     length = min(len(wanted), _QUOTE_LENGTH)
     quotes = {wanted[n : n + length] for n in range(len(wanted) - length + 1)}
     quoted = quotes.intersection(words[n : n + length] for n in range(len(words)))

@@ -11,13 +11,14 @@ from groundling.maths.parse import read
 from groundling.maths.tree import MathError, symbols
 from groundling.mued.request import cleaned, read_request
 from groundling.text import one_line
-from groundling.tutor.answers import Form, Secret, answer_key, forms_of
+from groundling.tutor.answers import answer_key
 from groundling.tutor.exercise import Area, Exercise, Part, Submission
 from groundling.tutor.marking import Verdict, judge
 from groundling.tutor.offers import Offer
 from groundling.tutor.phrases import stems
 from groundling.tutor.reading import in_order, read_exercise
 from groundling.tutor.rules import Rule, correct_keys, rule_for
+from groundling.tutor.secret import Form, Secret, forms_of
 from groundling.web.body import validated
 
 # The "t =" of "t = 1.22 s".

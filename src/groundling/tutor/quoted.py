@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from groundling.maths.compare import is_plain, samples
 from groundling.maths.notation import FUNCTION_WORDS, OPERATOR_WORDS, POWER_WORDS
 from groundling.maths.tree import literal, walk
-from groundling.tutor.answers import Secret
 from groundling.tutor.last_step import leaves_only_a_sum
 from groundling.tutor.lesson import Lesson
 from groundling.tutor.matching import all_mentions, gives, is_modest
 from groundling.tutor.mentions import Mention, mentions
 from groundling.tutor.phrases import contains, is_english, stems
+from groundling.tutor.secret import Secret
 
 _SPOKEN_FORMULA = re.compile(
     rf"\b(?:twice|half|{'|'.join([*OPERATOR_WORDS, *POWER_WORDS, *FUNCTION_WORDS])})\b"

@@ -16,13 +16,13 @@ from groundling.files import wording
 from groundling.markdown import sentences
 from groundling.maths.place import plain_prose
 from groundling.text import as_data, clip, fit, one_line, paragraphs, size
-from groundling.tutor.answers import Secret
 from groundling.tutor.lesson import Lesson
 from groundling.tutor.mentions import mentions
 from groundling.tutor.phrases import is_english, stems
 from groundling.tutor.programs import code_in, own_lines
 from groundling.tutor.quoted import gives_away
 from groundling.tutor.review import forbidden_verdict
+from groundling.tutor.secret import Secret
 
 WORDING = wording(__file__)
 _OBJECTIONS, _ASKS = WORDING["objections"], WORDING["review"]

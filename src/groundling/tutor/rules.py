@@ -11,13 +11,13 @@ from groundling.markdown import sentences
 from groundling.mued.request import ChatRequest
 from groundling.options import Strict
 from groundling.text import one_line
-from groundling.tutor.answers import forms_of
 from groundling.tutor.exercise import Area, Exercise, Part, Submission
 from groundling.tutor.marking import against
 from groundling.tutor.matching import gives
 from groundling.tutor.mentions import mentions
 from groundling.tutor.phrases import squeezed
 from groundling.tutor.platform_text import text_of
+from groundling.tutor.secret import forms_of
 
 
 def _not_a_decimal(title: Any) -> Any:

@@ -11,7 +11,7 @@ from groundling.maths.compare import is_plain
 from groundling.maths.tree import size
 from groundling.mued.request import ChatRequest, read_request
 from groundling.text import clip, one_line
-from groundling.tutor.answers import AnswerKey, Secret
+from groundling.tutor.answers import AnswerKey
 from groundling.tutor.check import AnswerCheck
 from groundling.tutor.exercise import Area, Exercise, Part
 from groundling.tutor.ladder import rungs
@@ -25,6 +25,7 @@ from groundling.tutor.questions.notes import holding_the_answer
 from groundling.tutor.reading import in_order, read_exercise
 from groundling.tutor.review import own_slips
 from groundling.tutor.rules import Rule, correct_keys, rule_for
+from groundling.tutor.secret import Secret
 
 if TYPE_CHECKING:
     from groundling.engine.assistant import Assistant

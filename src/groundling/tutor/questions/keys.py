@@ -16,13 +16,14 @@ from groundling.maths.tree import MathError, as_typed, literal, symbols
 from groundling.maths.units import read_unit
 from groundling.text import clip, one_line
 from groundling.tutor import briefing
-from groundling.tutor.answers import AnswerKey, Form, Secret, forms_of
+from groundling.tutor.answers import AnswerKey
 from groundling.tutor.diagnosis import in_units_of
 from groundling.tutor.exercise import Area, Part
 from groundling.tutor.marking import against
 from groundling.tutor.matching import gives
-from groundling.tutor.mentions import Mention, mentions, units_at
+from groundling.tutor.mentions import Mention, mentions
 from groundling.tutor.phrases import is_short, squeezed, stems
+from groundling.tutor.secret import Form, Secret, forms_of
 
 _SAYS = wording(__file__)["problems"]
 _MATHEMATICAL = ("NUMBER", "NUMERIC_UNITS", "EXPRESSION", "MATRIX")
@@ -201,7 +202,7 @@ class Box:
 
     def _agrees(self, one: Mention, form: Form) -> bool:
         trees = [as_typed(one.tree), *(one.tree.args if one.tree.op in ("percent", "degrees") else ())]
-        offered = [Form(tree, units_at(one.at.text, one.at.end)) for tree in trees]
+        offered = [Form(tree, one.units) for tree in trees]
         has_units = all(any(map(read_unit, each.units)) for each in (offered[0], form))
         if has_units and in_units_of(offered[0], form) is None:
             return False
@@ -246,7 +247,7 @@ class Box:
         if not rivals:
             return ""
         one = ([one for one in rivals if self._is_named(one)] or rivals)[-1]
-        units = units_at(one.at.text, one.at.end) if self._forms[0].units else ()
+        units = one.units if self._forms[0].units else ()
         written = re.sub(r"\A\{(.*)\}\Z", r"\1", one.at.text[one.at.start : one.at.end])
         return " ".join([written, *units[:1]])
 
@@ -268,7 +269,7 @@ def _numbers(text: str) -> list[str]:
 def _is_measured(one: Mention) -> bool:
     """In "5 N", the N is a unit and not a factor."""
     is_first = literal(one.tree) and one.at.start == one.side.start
-    return bool(is_first and any(map(read_unit, units_at(one.at.text, one.at.end))))
+    return bool(is_first and any(map(read_unit, one.units)))
 
 
 def _false_option_in(shown: str, options: Sequence[tuple[str, bool]]) -> str:
