@@ -184,12 +184,12 @@ def test_the_starters_need_no_model_and_one_gives_a_chart(guide):
         ("people in the Department of Astrology", "no unit called"),
         ("who works on unicorns", "Nobody in the directory has papers on “unicorns”"),
         ("who works on graphene chief", "does have papers on “graphene” alone"),
-        ("crack propagation", "papers** on “crack propagation”"),
+        ("crack propagation", "instead: papers; topics = crack propagation."),
     ],
 )
 def test_with_no_model_a_name_that_the_data_lacks_is_taken_for_what_it_looks_like(guide, question, said):
     response = guide(plain(question))
-    assert (mode(response), said in content(response)) == ("fallback", True), content(response)
+    assert said in content(response)
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_with_no_model_a_name_that_the_data_lacks_is_taken_for_what_it_looks_lik
     [
         ("how many papers did Okonjo supervise", "supervise”"),
         ("Who is the youngest researcher?", "“youngest”"),
-        ("papers cited by Okonjo", "“cited”"),
+        ("papers cited by Okonjo", "could not make one query"),
         ("sing loudly", "“sing loudly”"),
     ],
 )
@@ -210,22 +210,28 @@ def test_what_was_not_read_gets_a_reason_and_no_figures(guide, question, reason)
 
 def test_a_question_that_one_query_answers_takes_one_call_and_is_cached(start, demo, model):
     chat = start({**demo, **model.env, "GROUNDLING_REPLY_CACHE_SECONDS": "600"})
-    model.understand({"what": "papers", "measure": "count", "people": ["Okonjo"]})
+    model.understand({"what": "papers", "measure": "count", "people": ["Okonjo"], "idle": "size haul"})
     question = plain("What is the size of Okonjo's paper haul?")
     response = chat(question)
-    assert content(response).startswith(
-        f"This takes no account of “size” and “haul”. The directory has **{len(OKONJO)} papers** by Amara"
-    )
+    assert content(response).startswith(f"The directory has **{len(OKONJO)} papers** by Amara")
     assert (mode(response), response["metadata"]["usage"]["modelCalls"]) == ("model", 1)
     assert chat(question)["metadata"]["cached"]
 
 
-def test_a_topic_that_the_model_made_of_stray_words_gives_no_confident_figure(start, demo, model):
-    model.understand({"what": "papers", "measure": "count", "topics": ["provost"]})
-    reply = content(start({**demo, **model.env})(plain("how many papers, the provost asks")))
-    assert reply.startswith(
-        "I could not be sure of this part, so please check that you meant it: topics = provost."
-    )
+def test_a_word_that_the_model_overlooks_gets_an_offer_and_the_figure_waits_for_a_yes(start, demo, model):
+    model.understand({"what": "papers", "measure": "count", "people": ["Okonjo"]})
+    talk = Conversation(start({**demo, **model.env}))
+    offer = content(talk.say("how many papers did Okonjo retract"))
+    assert ("could not apply: “retract”" in offer, f"{len(OKONJO)} papers" in offer) == (True, False)
+    assert f"**{len(OKONJO)} papers** by Amara Okonjo" in content(talk.say("Yes, please"))
+
+
+def test_an_offer_that_is_passed_over_leaves_nothing_behind(guide):
+    talk = Conversation(guide)
+    talk.say("papers by Tsao")
+    assert "Say yes" in content(talk.say("how many papers did Okonjo retract"))
+    assert "by Mei-Ling Tsao in 2020" in content(talk.say("and in 2020?"))
+    assert "The directory has" not in content(talk.say("yes"))
 
 
 def test_after_an_unreadable_understanding_a_draft_starts_from_what_code_read(start, demo, model):

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from datetime import date
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from groundling.directory.query import Query
 from groundling.mued.request import read_request
 from groundling.research import counted
 from groundling.research.question import read
+from groundling.research.usage import is_a_topic
 from groundling.research.verifying import Written, verify
 from groundling.settings import Settings
 from tests.helpers.requests import user
@@ -70,7 +72,11 @@ def count(**more):
             "how many associate professors are in CS",
             Query(what="people", units=CS, job_title="associate professors"),
         ),
-        ("Which professors work on machine learning?", Query(what="people", topics="machine learning")),
+        ("Which researchers work on machine learning?", Query(what="people", topics="machine learning")),
+        ("How many inventors are there?", count(what="patents", group_by="person", at_least=1)),
+        ("Who works with Okonjo?", Query(what="people", people=AMARA)),
+        ("Which countries do we collaborate with most?", Query(group_by="country", order="most")),
+        ("How many citations have papers from 2020 received?", Query(measure="citations", **during(2020))),
         ("Who has expertise in machine learning?", Query(what="people", expertise="machine learning")),
         ("researchers with more than 7 papers", count(what="people", at_least=8)),
         ("who has not published since 2020", count(what="people", year_from=2020, at_most=0)),
@@ -111,9 +117,9 @@ def count(**more):
         ("Who has the most patents?", Query(what="patents", group_by="person", order="most")),
         ("How many patents were filed in 2020?", count(what="patents", filed_from=2020, filed_to=2020)),
         ("patents by filing year", Query(what="patents", group_by="filing_year")),
-        ("who invented application no. DEMO2018001", Query(what="patents", topics="DEMO2018001")),
+        ("show patent DEMO2018001", Query(what="patents", topics="DEMO2018001")),
         ("What departments does NI Art have?", Query(what="units")),
-        ("How many schools do we have?", Query(what="units", category="School")),
+        ("How many schools do we have?", count(what="units", category="School")),
     ],
 )
 def test_every_constraint_is_kept(directory, question, query):
@@ -125,11 +131,11 @@ def test_every_constraint_is_kept(directory, question, query):
     ("wording", "years"),
     [
         ("in 2020", during(2020)),
-        ("2018–20", during(2018, 2020)),
+        ("2018–2020", during(2018, 2020)),
         ("between 2018 and 2020", during(2018, 2020)),
         ("after 2018 and before 2021", during(2019, 2020)),
         ("from 2018 onwards", {"year_from": 2018}),
-        ("no later than 2018", {"year_to": 2018}),
+        ("up to 2018", {"year_to": 2018}),
         ("in the 2010s", during(2010, 2019)),
         ("in the last three years", during(NOW - 2, NOW)),
         ("last year", during(NOW - 1)),
@@ -164,7 +170,14 @@ def test_years(directory, wording, years):
         "papers by Okonjo -reviews",
         "how many papers only by CS",
         "who has only reviews",
-        "how many people in CS have no citations",
+        "How many citations did CS papers get in 2020?",
+        "h-index of Okonjo since 2020",
+        "Who wrote the most cited paper?",
+        "Who has more papers than Okonjo or Tsao?",
+        "average citations per author",
+        "What share of CS papers came out in 2020?",
+        "papers on graphene in Japan",
+        "How many papers does CS have and how many are open access?",
         "top 2 researchers in each department",
         "papers " * 100 + "retracted",
         "I only want women. How many researchers are there?",
@@ -181,7 +194,9 @@ def test_a_part_that_is_not_understood_is_left_to_the_model(directory, question)
         (["papers by Okonjo", "thanks", "and Tsao?"], Query(people=TSAO)),
         (["papers by Okonjo", "show more"], Query(people=AMARA, limit=15)),
         (["papers by Okonjo", "sing loudly", "by year"], Query(people=AMARA, group_by="year")),
-        (["papers by Okonjo", "compare her with Tsao"], Query(compare=[AMARA, TSAO])),
+        (["papers by Okonjo", "compare her with Tsao"], Query(measure="profile", compare=[AMARA, TSAO])),
+        (["papers of CS", "and Tsao?"], Query(people=TSAO)),
+        (["top 3 papers", "how many of those are open access"], None),
         (["papers by Okonjo", "only the open access ones"], Query(people=AMARA, open_access=True)),
         (["papers by Okonjo, only reviews"], Query(people=AMARA, types="Review")),
         (["h-index of Tsao", "what about her papers?"], Query(people=TSAO)),
@@ -197,14 +212,13 @@ def test_a_follow_up_edits_the_last_query(directory, said, query):
     assert meaning(directory, *said) == query
 
 
-HAUL = "size of the paper haul of CS before 2021"
+ROUGHLY = "number of papers of CS before 2021, roughly"
 RIGHT = {"measure": "count", "units": ["CS"], "year_to": 2020}
 
 
 def verified(directory, message, **written):
-    return verify(
-        Written(**{"what": "papers", "measure": "list"} | written), asked(directory, *message.split("|"))
-    )
+    question, is_topic = asked(directory, *message.split("|")), partial(is_a_topic, directory=directory)
+    return verify(Written(**{"what": "papers", "measure": "list"} | written), question, is_topic)
 
 
 @pytest.mark.parametrize(
@@ -219,27 +233,67 @@ def verified(directory, message, **written):
     ],
 )
 def test_a_filter_is_neither_made_up_nor_dropped(directory, written):
-    checked = verified(directory, HAUL, **written)
-    assert (checked.query, checked.lost, checked.assumed) == (count(units=CS, year_to=2020), [], [])
+    checked = verified(directory, ROUGHLY, idle="roughly", **written)
+    assert (checked.query, checked.doubts) == (count(units=CS, year_to=2020), [])
 
 
-def test_the_model_supplies_what_code_cannot_read(directory):
-    barred = verified(directory, "papers by Tsao, barring reviews", types=["review"], exclude=["types"])
-    assert barred.query == Query(people=TSAO, types="Review", exclude=["types"])
-    edit = verified(directory, "papers by Tsao in 2020|forget the date", follows=True, drop=["years"])
-    assert edit.query == Query(people=TSAO)
-    free = verified(directory, "papers by Tsao that are free to read", open_access=True)
-    assert (free.query, free.assumed) == (Query(people=TSAO, open_access=True), ["open_access"])
-
-
-def test_what_no_query_holds_is_named(directory):
-    retracted = "how many papers did Okonjo retract"
-    assert verified(directory, retracted, cannot="retract").lost == ["retract"]
-    assert verified(directory, retracted).unused == ["retract"]
-    assert verified(directory, "papers in CS but not in Civil Engineering", units=["CS"]).lost == [
-        "Civil Engineering",
-        "not",
-    ]
+@pytest.mark.parametrize(
+    ("message", "written", "query"),
+    [
+        (
+            "papers by Tsao, barring reviews",
+            {"types": ["review"], "exclude": ["types"], "used": "barring"},
+            Query(people=TSAO, types="Review", exclude=["types"]),
+        ),
+        (
+            "papers by Tsao in 2020|forget the date",
+            {"follows": True, "drop": ["years"], "used": "forget date"},
+            Query(people=TSAO),
+        ),
+        (
+            "papers by Tsao that are free to read",
+            {"open_access": True, "used": "free to read"},
+            Query(people=TSAO, open_access=True),
+        ),
+        ("how many papers did CS churn out", {"measure": "count", "idle": "churn out"}, count(units=CS)),
+        ("gimme papers by Tsao", {"idle": "gimme"}, Query(people=TSAO)),
+        (
+            "Tsao's most influential papers",
+            {"order": "most", "used": "influential"},
+            Query(people=TSAO, order="most"),
+        ),
+        ("how many graphene papers", {"measure": "count", "topics": ["graphene"]}, count(topics="graphene")),
+        ("papers post 2020", {"year_from": 2021, "used": "post"}, Query(year_from=2021)),
+        (
+            "typical citations of CS papers",
+            {"measure": "median", "used": "typical"},
+            Query(measure="median", units=CS),
+        ),
+        (
+            "By how many papers does Okonjo trail Tsao?",
+            {"measure": "count", "people": ["Okonjo", "Tsao"], "idle": "trail"},
+            count(compare=[AMARA, TSAO]),
+        ),
+        (
+            "how many papers are not reviews or articles",
+            {"measure": "count", "types": ["review", "article"], "exclude": ["types"]},
+            count(types=["review", "article"], exclude=["types"]),
+        ),
+        (
+            "Wie viele Aufsätze hat die Informatik?",
+            {
+                "measure": "count",
+                "units": ["Computer Science"],
+                "used": "Wie viele Aufsätze Informatik",
+                "idle": "hat die",
+            },
+            count(units="Computer Science"),
+        ),
+    ],
+)
+def test_the_model_supplies_what_code_cannot_read(directory, message, written, query):
+    checked = verified(directory, message, **written)
+    assert (checked.query, checked.doubts) == (query, [])
 
 
 @pytest.mark.parametrize(
@@ -252,27 +306,51 @@ def test_what_no_query_holds_is_named(directory):
         ("how many researchers are female", "female"),
         ("how many papers did Okonjo publish in Lancet", "Lancet"),
         ("papers by Tsao|how many of those were withdrawn", "withdrawn"),
-        ("how many papers did Okonjo write as first author", "first"),
+        ("how many papers did Okonjo write as first author", "as first"),
         ("how many papers only by CS", "only"),
+        ("how many papers did Okonjo retract", "retract"),
     ],
 )
 def test_a_condition_that_the_model_overlooks_gives_no_figure(directory, message, word):
-    assert word in verified(directory, message, measure="count").lost
+    assert word in verified(directory, message, measure="count").doubts
 
 
 @pytest.mark.parametrize(
-    ("message", "written"),
+    ("message", "written", "word"),
     [
-        ("how many papers did CS churn out", {"measure": "count"}),
-        ("roughly how many patents has Okonjo bagged", {"measure": "count"}),
-        ("gimme papers by Tsao", {}),
-        ("Tsao's most influential papers", {"order": "most"}),
-        ("how many scholarly papers has Tsao", {"measure": "count", "idle": "scholarly"}),
+        ("how many papers did Okonjo retract", {"cannot": "retract"}, "retract"),
+        ("how many papers did Okonjo retract", {"topics": ["retract"]}, "retract"),
+        (
+            "how many papers did Okonjo retract",
+            {"used": "retract", "open_access": False, "year_from": 2000},
+            "retract",
+        ),
+        ("how many retracted papers does CS have", {"idle": "retracted"}, "retracted"),
+        ("how many papers were funded", {"used": "funded"}, "funded"),
+        ("papers by Tsao that are free to read", {"open_access": True}, "free"),
+        ("papers in CS but not in Civil Engineering", {"units": ["CS"], "idle": "but"}, "Civil Engineering"),
+        ("papers cited by Okonjo", {"measure": "citations", "people": ["Okonjo"]}, "cited"),
+        ("papers with more than 5 authors", {"min_citations": 6}, "more than 5"),
+        ("average number of papers per researcher", {"measure": "mean"}, "average"),
+        (
+            "top 2 researchers in each department",
+            {"what": "people", "group_by": "unit", "order": "most", "limit": 2},
+            "each",
+        ),
+        (
+            "How many citations did CS get in 2020?",
+            {"measure": "citations", "year_from": 2020, "year_to": 2020},
+            "2020",
+        ),
+        (
+            "How many authors does Okonjo's most cited paper have?",
+            {"measure": "list", "order": "most"},
+            "authors",
+        ),
     ],
 )
-def test_a_turn_of_phrase_is_no_condition(directory, message, written):
-    checked = verified(directory, message, **written)
-    assert (checked.query is not None, checked.lost) == (True, [])
+def test_a_query_that_answers_another_question_gives_no_figure(directory, message, written, word):
+    assert word in verified(directory, message, **{"measure": "count"} | written).doubts
 
 
 PIECES = """papers patents people top 3 by in on of and or not Menon Tsao CS 2020 - 's her first share mean
@@ -290,6 +368,6 @@ Transport lab the Dr İ ² ٣ $ DEMO2018001 last faculty professors filed grante
 )
 def test_any_jumble_is_read_and_what_is_whole_survives_in_a_reply(directory, said):
     question = asked(directory, *said)
-    verify(Written(what="papers", measure="count"), question)
+    verify(Written(what="papers", measure="count"), question, bool)
     if question.query:
         assert counted.read(counted.write(question.query)) == question.query

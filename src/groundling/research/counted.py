@@ -11,23 +11,22 @@ from groundling.directory.query import Query
 from groundling.files import wording
 from groundling.markdown import as_markdown
 
-_OPENING = wording(__file__)["counted"]
-_LINE = re.compile(rf"^{_OPENING} (.+)\.$", re.MULTILINE)
+COUNTED, OFFERED = (wording(__file__)[name] for name in ("counted", "offered"))
 _LISTS = {name for name, field in Query.model_fields.items() if field.default == []}
 
 
-def write(query: Query) -> str:
+def write(query: Query, opening: str = COUNTED) -> str:
     fields = {name: value for name, value in query.given.items() if name != "what"}
     parts = [
         f"{name.replace('_', ' ')} = {as_markdown(_plain(one))}"
         for name, value in fields.items()
         for one in (value if name in _LISTS else [value])
     ]
-    return f"{_OPENING} {'; '.join([query.what, *parts])}."
+    return f"{opening} {'; '.join([query.what, *parts])}."
 
 
-def read(reply: str) -> Query | None:
-    if not (lines := _LINE.findall(reply)):
+def read(reply: str, opening: str = COUNTED) -> Query | None:
+    if not (lines := re.findall(rf"(?m)^{re.escape(opening)} (.+)\.$", reply)):
         return None
     what, *parts = re.sub(r"\\(.)", r"\1", lines[-1]).split("; ")
     fields: dict[str, object] = {"what": what}

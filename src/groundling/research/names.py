@@ -13,23 +13,9 @@ from groundling.search.query import STOP_WORDS
 VOCABULARY = read_yaml(Path(__file__).with_name("vocabulary.yaml"))
 TITLES, UNIT_KINDS = ({*VOCABULARY[name].split(", ")} for name in ("titles", "unit_kinds"))
 # Words after which one in lower case may be a surname, or a journal's title.
-_BEFORE_A_NAME = {
-    "by",
-    "of",
-    "for",
-    "has",
-    "did",
-    "does",
-    "is",
-    "and",
-    "or",
-    "vs",
-    "with",
-    "about",
-    "in",
-    "compare",
-}
+_BEFORE_A_NAME = re.compile("by|of|for|has|did|does|is|and|or|vs|with|about|in|compare")
 _CAPITALS = r"(?:(?: (?:of|and|for|the|&))* [A-Z][\w-]*)"
+_UNIT = re.compile(r"(?:Department|School|Centre|Center) (?:of|for) [A-Z]\w+")
 _JOURNAL = re.compile(rf"Journal{_CAPITALS}+")
 _INSTITUTION = re.compile(rf"(?=.*\bUniversit)[A-Z][\w-]*{_CAPITALS}+")
 
@@ -43,9 +29,9 @@ class Names:
         """The filters that these of the words `said` may be, likeliest first, each with its value."""
         directory, words = self._directory, said[at:end]
         before, after = said[at - 1] if at else "", said[end : end + 1]
-        marked = len(words) > 1 or text[0].isupper() or before in _BEFORE_A_NAME or after == ["'s"]
+        marked = len(words) > 1 or text[0].isupper() or _BEFORE_A_NAME.fullmatch(before) or after == ["'s"]
         if squeezed(text) in self._own:
-            yield "word", text
+            yield "filler", text
         areas = {"theme": directory.find_theme(text), "domain": directory.find_domain(text)}
         named = {
             kind: area.one.name for kind, area in areas.items() if area.one and area.whole and len(text) > 3
@@ -56,14 +42,11 @@ class Names:
         if partner and "with" in said[max(at - 2, 0) : at]:
             yield "partner", partner
         unit, kinded = directory.find_unit(text), bool(UNIT_KINDS & {words[0], words[-1]}) and len(words) > 1
-        # "Faculty in Physics" are people.
-        if words[-1] != "faculty" and (words[0] != "faculty" or words[1] == "of"):
-            if unit.one and (unit.whole or kinded or (text[0].isupper() and _opens(text, unit.one.name))):
-                yield "units", unit.one.name
-            elif unit.ambiguous and (
-                kinded or (text[0].isupper() and any(_opens(text, one.name) for one in unit.candidates))
-            ):
-                yield "units", text
+        fitting = [unit.one] if unit.one else unit.candidates if unit.ambiguous else ()
+        opens = text[0].isupper() and any(_opens(text, one.name) for one in fitting)
+        # "Physics faculty" are people.
+        if fitting and words[-1] != "faculty" and (unit.whole or kinded or opens):
+            yield "units", unit.one.name if unit.one else text
         if partner:
             yield "partner", partner
         if len(words) < 4 and all(word.isalpha() and word not in STOP_WORDS for word in words):
@@ -86,6 +69,8 @@ class Names:
         if words == ["professors"]:
             yield "job_title", text
         # Their form marks these as names, so the query can say that the data lacks them.
+        if _UNIT.fullmatch(text) and not fitting:
+            yield "units", text
         if _JOURNAL.fullmatch(text):
             yield "journal", text
         if before in ("with", "the") and "with" in said[max(at - 2, 0) : at] and _INSTITUTION.fullmatch(text):

@@ -9,7 +9,8 @@ from groundling.directory.spelling import plain_words
 from groundling.engine.citations import without_markers
 from groundling.files import wording
 from groundling.markdown import sentences
-from groundling.research import standings, years
+from groundling.maths.numerals import WORDS
+from groundling.research import standings
 from groundling.research.result_rows import KINDS, TOKEN, Row, rows_of, words_of
 from groundling.search.query import STOP_WORDS
 from groundling.stemming import stem
@@ -52,7 +53,7 @@ class Owners:
             if stranger := self._stranger(tokens, words, taken):
                 return str(WORDING["stranger"].format(name=stranger))
             for at, token in enumerate(tokens):
-                is_figure = token[0].isdecimal() or (re.fullmatch(years.NUMBER, token) and token != "one")
+                is_figure = token[0].isdecimal() or (token in WORDS and token != "one")
                 if "@" in token or (is_figure and at not in taken):
                     owners = _owners(at, tokens, named) or subject
                     if not self._holds(
@@ -103,7 +104,7 @@ class Owners:
         token = tokens[at]
         if "@" in token:
             return any(token.lower() == row.email for row in owners)
-        written = token.replace(",", "") if token[0].isdecimal() else str(years.number(token))
+        written = token.replace(",", "") if token[0].isdecimal() else str(WORDS[token])
         after = [word for word in words[at + 1 : at + 3] if word not in ("more", "fewer")][:1]
         is_year = re.fullmatch(r"(19|20)\d\d", token)
         # A count of papers is no count of "retracted papers".

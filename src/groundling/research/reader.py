@@ -1,226 +1,224 @@
-"""From what a message mentions to a query, with no model. What does not fit together is left to the model."""
+"""From a message's symbols to a query's fields, with no model. What fits no form is left to the model."""
 
-from groundling.directory.layout import CATEGORIES
-from groundling.directory.query import FILTERS, PATENT_FILTERS
-from groundling.research.filter_reader import GROUPS, LISTS, NOUNS, FilterReader, Parsed, Unfit
+import re
+from collections import defaultdict
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from groundling.directory.query import FILTERS
+from groundling.files import read_yaml
 from groundling.research.mentions import Mention
 
-_ORDERS = ("fewest", "newest", "oldest", "most")
-_MEASURES = ("share", "median", "mean", "h_index")
+Fields = dict[str, Any]
+
+ORDERS = ("fewest", "newest", "oldest", "most")
+MEASURES = ("share", "median", "mean", "h_index", "citations")
+NOUNS = frozenset({"papers", "patents", "who", "group", "heads"})
+# The kinds of mention that are a filter's value. Each has the name of its filter.
+VALUES = frozenset(FILTERS) - {"citations", "expertise", "filed", "granted"}
+_LISTS = {"people", "units", "topics", "types"}
+# These bear only on the filters.
+_LINKS = {"verb", "only", "about", "expertise", "him", "them", "or", "compare", "than", "with"}
+_GRAMMAR = read_yaml(Path(__file__).with_name("forms.yaml"))
 
 
-def parse(said: list[Mention], *, of_patents: bool = False) -> Parsed:
-    """`of_patents` is for a follow-up to a question about patents."""
-    parser = _Parser(said, of_patents)
-    try:
-        parser.read_filters()
-        parser.read_shape()
-        parser.check()
-    except Unfit as fault:
-        parser.parsed.unfit = str(fault)
-    return parser.parsed
+def _pattern(form: str) -> str:
+    """For symbols that each end in a space."""
+    parts = _GRAMMAR["parts"]
+    return "".join(
+        f"(?:{_pattern(parts[piece])})" if piece in parts else f"(?:{piece} )" if piece[1:] else piece
+        for piece in re.findall(r"\w+|\S", form)
+    )
 
 
-class _Parser(FilterReader):
-    """Adds what is asked about, and how it is grouped, measured and ordered."""
+_FORMS = [(re.compile(_pattern(form["is"])), form) for form in _GRAMMAR["forms"]]
 
-    def read_shape(self) -> None:
-        fields, tags = self.fields, self.tags
-        if {"papers", "patents"} <= tags or len(tags & {*_MEASURES}) > 1 or {"most", "fewest"} <= tags:
-            raise Unfit(self._words("patents", "fewest", *_MEASURES))
-        paired = "compare" in fields or any(len(fields.get(name, ())) > 1 for name in LISTS)
-        if tags & {"compare", "or"} and not paired:
-            self.parsed.needs_names = "compare" in tags and not fields and tags & NOUNS <= {"people", "unit"}
-            raise Unfit(self._words("compare", "or"))
-        if order := next((order for order in _ORDERS if order in tags), None):
-            fields["order"] = order
-        subject, group = self._subject_and_group()
-        self._read_what(subject, group)
-        self._read_measure(subject)
-        self._read_limit(subject)
-        alone = fields.keys() - {"what", "limit"} in ({"people"}, {"units"}, {"compare"})
-        if alone and not tags & {"papers", "patents", "wrote", "together", "with", "count"}:
-            about_a_person = "people" in fields or (
-                "compare" in fields and not fields["compare"][0][:4].isdecimal()
+
+class Unfit(Exception):
+    """The words are known, and together they make no query that code can be sure of."""
+
+
+def dates_citations(said: list[Mention]) -> bool:
+    """Whether years are said of citations, and not of papers. The directory has only totals to date."""
+    kinds = " ".join(one.kind for one in said)
+    clauses = [{*clause.split()} for clause in kinds.split("verb")]
+    undated = any("years" in one and not one & {"papers", "wrote", "types"} for one in clauses)
+    return undated and bool(re.search("(?<!threshold )(citations|cited)(?! threshold)|h_index", kinds))
+
+
+class Reader:
+    def __init__(self, said: list[Mention], noun: str = "") -> None:
+        """`noun` is what a follow-up is about where it names nothing: "papers", "patents" or "who"."""
+        self._said, self._noun = [one for one in said if one.kind not in ("filler", "unread")], noun
+        self._kinds = [one.kind for one in self._said]
+        # Two names that only unread words join are set side by side, which also shows what they share.
+        self._joined = any(one.kind in ("compare", "or", "and", "unread") for one in said)
+        named = self._has("patents", "filed", "granted", "status")
+        self._works = "patents" if named or (noun == "patents" and not self._has("papers")) else "papers"
+        self._values: dict[str, list[Any]] = defaultdict(list)
+        self._places: dict[str, int] = {}
+        self._excluded: list[str] = []
+        # What is left when the filters are taken out.
+        self._symbols: list[str] = []
+        for at, one in enumerate(self._said):
+            self._take(at, one)
+
+    def filters(self) -> Fields:
+        """Raises `Unfit`."""
+        fields: Fields = {"exclude": self._excluded} if self._excluded else {}
+        for name, values in self._values.items():
+            if "compare" in fields.keys() & (more := self._filter(name, values)):
+                raise Unfit
+            fields |= more
+        return fields
+
+    def fields(self) -> Fields:
+        """Raises `Unfit`."""
+        fields, filters = self.filters(), self._values.keys()
+        symbols = [symbol for symbol, _ in groupby(self._symbols)] + ["sides"] * ("compare" in fields)
+        paired = {name for name, values in self._values.items() if values[1:]}
+        jointly = re.search("together|with (people|units|partner|country|group)", " ".join(self._kinds))
+        # "Papers in Japan" need not be written with Japan, nor is "the mean per author" each one's mean.
+        abroad = self._works == "papers" and filters & {"partner", "country"}
+        if (
+            (self._has("compare", "or", "than") and not paired)
+            or (abroad and not jointly)
+            or (self._has("mean", "median") and self._has("per"))
+            or {"papers", "patents"} <= {*symbols}
+            or dates_citations(self._said)
+        ):
+            raise Unfit
+        symbols += ["together"] if jointly and not (abroad or paired) else []
+        if self._noun and not symbols:
+            return fields
+        for tried in (symbols, [self._noun, *symbols], [*symbols, self._noun])[: 3 if self._noun else 1]:
+            for pattern, form in _FORMS:
+                suits = filters <= {*form.get("takes", filters)} - {form.get("without")}
+                if (
+                    suits
+                    and form.get("needs") in (None, *filters)
+                    and pattern.fullmatch(" ".join([*tried, ""]))
+                ):
+                    given: Fields = form.get("gives", {})
+                    return fields | given | self._shape(tried, given)
+        raise Unfit
+
+    def _take(self, at: int, one: Mention) -> None:
+        kind, symbols = one.kind, self._symbols
+        nouns = [earlier for earlier in self._kinds[:at] if earlier in (*NOUNS, "types", "job_title")]
+        of_each_paper = nouns[-1:] in ([], ["papers"], ["types"]) or self._is(at + 2, "papers")
+        if kind == "threshold" and of_each_paper and self._is(at + 1, "citations", "cited", "times"):
+            symbols[-1:] = [] if symbols[-1:] == ["cited"] else symbols[-1:]
+            self._kinds[at + 1] = "only"
+            self._add("citations", one.value or (None, 0), at)
+        elif kind in VALUES:
+            negated = self._add(self._name(at), one.value or one.text, at)
+            symbols += [self._works] if kind == "types" and not negated and nouns[-1:] != ["papers"] else []
+            symbols += ["who"] if kind == "job_title" and not nouns else []
+        elif kind in ("wrote", "filed", "granted", "work", "together"):
+            # A verb stands for its object: "what has Tsao published".
+            means_papers = kind not in ("work", "together") or (
+                self._has("topics", "group") and not self._has("who")
             )
-            if about_a_person or ("units" in fields and subject is None and "work" not in tags):
-                fields.pop("what", None)
-                fields["measure"] = "profile"
-        elif "together" in tags and not paired:
-            coauthors = "people" in fields and fields.get("what") == "people"
-            if not (coauthors or fields.keys() & {"partner", "country", "group_by"}):
-                raise Unfit(self._words("together"))
+            symbols += (
+                [self._works]
+                if means_papers and not self._has("papers", "patents", "types") and self._works not in symbols
+                else []
+            )
+            dates = [self._name(n) for n, other in enumerate(self._kinds) if other == "years"]
+            if kind == "granted" and not (kind in dates or self._by_year()):
+                self._add("status", "granted", at)
+        elif kind == "group":
+            # A noun beside its name, as in "the domain Robotics", adds nothing.
+            symbols += [] if self._is(at + 1, one.value) else ["unit" if one.value.istitle() else one.value]
+        elif kind == "and":
+            symbols += (
+                []
+                if not at
+                or (self._is(at - 1, *VALUES - {"topics"}) and self._is(at + 1, self._kinds[at - 1]))
+                else [kind]
+            )
+        elif self._kinds[at] not in _LINKS and not (kind == "by" and self._is(at + 1, *VALUES - {"types"})):
+            symbols.append(kind)
 
-    def check(self) -> None:
-        """Some words mean something only in one kind of question."""
-        fields = self.fields
-        if "where" in self.tags and fields.get("measure") != "profile":
-            raise Unfit(self._words("where"))
-        for at, one in enumerate(self.said):
-            # "Papers only by Physics" have no other unit, which no filter expresses.
-            if "solely" in one.tags and min(self.nouns, default=at) < at < max(
-                self.places.values(), default=0
-            ):
-                raise Unfit(one.text)
-        listed = fields.get("what", "papers") in ("papers", "patents") and "group_by" not in fields
-        if fields.get("order") in ("newest", "oldest") and not listed:
-            raise Unfit(self._words("newest", "oldest"))
+    def _name(self, at: int) -> str:
+        """Of its filter. Years are of a patent's last event before them, or else of the next."""
+        kinds = self._kinds
+        if kinds[at] == "years":
+            events = (kind for kind in (*kinds[at::-1], *kinds[at:]) if kind in ("filed", "granted", "wrote"))
+            return next(events, "years").replace("wrote", "years")
+        return "expertise" if kinds[at] == "topics" and self._has("expertise") else kinds[at]
 
-    def _subject_and_group(self) -> tuple[Mention | None, str | None]:
-        """The first noun is what is asked about, and one after "by" or "each" is what it is grouped by."""
-        groups = {"year"} if "trend" in self.tags else set()
-        others = []
-        for at in self.nouns:
-            one = self.said[at]
-            if "each" in self._before(at, {"filler"}).tags and one.tags & GROUPS.keys():
-                groups |= {GROUPS[tag] for tag in one.tags & GROUPS.keys()}
-            else:
-                others.append(one)
-        subject = next(iter(others), None)
-        for one in others[1:]:
-            of_heads = "heads" in self.tags and one.tags & {"heads", "unit", *CATEGORIES}
-            repeated = subject and one.tags & subject.tags & NOUNS
-            headcount = subject and "unit" in subject.tags and "people" in one.tags
-            as_inventor = "people" in one.tags and "people" in self.fields and self.patents
-            abroad = one.tags & {"people", "partner"} and self.fields.keys() & {"country", "partner"}
-            if not (
-                one.tags & {"papers", "patents"} or abroad or of_heads or repeated or headcount or as_inventor
-            ):
-                raise Unfit(one.text)
-        if len(groups) > 1 or (groups and "compare" in self.fields):
-            raise Unfit(self._words("each", "trend"))
-        return subject, next(iter(groups), None)
+    def _add(self, name: str, value: Any, at: int) -> bool:
+        """Returns whether it is negated. Who has "not published in Nature" need have no other papers."""
+        if negated := self._symbols[-1:] == ["not"] and not self._has("who", "group"):
+            self._symbols.pop()
+            self._excluded += [] if name == "open_access" else [name]
+        self._values[name].append(not negated if name == "open_access" else value)
+        self._places[name] = at
+        return negated
 
-    def _read_what(self, subject: Mention | None, group: str | None) -> None:
-        fields, tags = self.fields, self.tags
-        noun = next(iter(subject.tags & NOUNS), None) if subject else None
-        of_works = bool(self.patents or tags & {"papers", "wrote"} or "types" in fields)
-        measured = of_works or tags & {"citations", "together", "with", *_MEASURES} or "topics" in fields
-        categories = [name for name in CATEGORIES if name in tags]
-        if categories and not fields.keys() & {"people"}:
-            fields["category"] = categories[0]
-        if "heads" in tags:
-            if measured or fields.keys() - {"units", "category"}:
-                raise Unfit(self._words("heads"))
-            fields["what"] = "heads"
-        elif noun == "people" and (not self.patents or "compare" in fields):
-            # The top people of each unit are a ranking within groups.
-            if group and (of_works or ("order" in fields and "count" not in tags)):
-                raise Unfit(self._words("each"))
-            fields["what"] = "patents" if self.patents else "papers" if "compare" in fields else "people"
-        elif noun in GROUPS and not ("compare" in fields or "application" in tags):
-            kind = GROUPS[noun]
-            if group and group != kind:
-                raise Unfit(self._words("each", "trend"))
-            if kind == "unit" and "people" in tags and not measured:
-                fields["what"], group = "people", "unit"
-            elif (
-                kind in ("unit", "theme", "domain")
-                and not measured
-                and not fields.keys() & {"order", "year_from"}
-            ):
-                fields["what"] = f"{kind}s"
-            else:
-                fields["what"], group = "patents" if self.patents else "papers", kind
-                if subject and "count" in self._before(self.said.index(subject), {"filler"}).tags:
-                    # How many groups there are is how many have at least one.
-                    fields |= {} if fields.keys() & {"at_least", "at_most"} else {"at_least": 1}
-        elif self._ranks_by_papers(subject) and not group:
-            fields["what"] = "people"
-        elif of_works or ("work" in tags and "topics" in fields):
-            fields["what"] = "patents" if self.patents else "papers"
-        elif not subject and "order" in fields and not group and tags & {"citations", "h_index"}:
-            fields["what"] = "people"
-        if "expertise" in fields and "what" not in fields:
-            fields["what"] = "people"
-        if group == "year" and self.patents:
-            group = "filing_year" if "filed" in tags else "grant_year" if "granted" in tags else group
-        if group and fields.setdefault("group_by", group) != group:
-            raise Unfit(self._words("each", "trend"))
-        if not self.patents and any(name in self.places for name in PATENT_FILTERS):
-            raise Unfit(self._words("filed", "granted"))
+    def _filter(self, name: str, values: list[Any]) -> Fields:
+        compared, keys = self._has("compare"), FILTERS[name]
+        if keys[1:] and len(values) == 2 and self._has("and") and not compared:
+            # "After 2018 and before 2021" and "2019 and 2020" are each one range.
+            (low, end), (start, high) = values
+            values = [(low, high)] if end is start is None or (end and start == end + 1) else values
+        if not values[1:]:
+            ends = zip(
+                keys, values[0] if keys[1:] else [values if name in _LISTS else values[0]], strict=True
+            )
+            return {key: value for key, value in ends if value is not None}
+        # Who has "more than A or B" is neither of them.
+        beyond = self._has("than") and name not in self._kinds[: self._kinds.index("than")]
+        joint = self._has("with", "together") and not self._has("compare", "or")
+        if name in self._excluded or beyond or (values[2:] and self._has("with") and not joint):
+            raise Unfit
+        if name in ("people", "units") and (joint or self._joined):
+            return {name if joint else "compare": values}
+        if name in ("topics", "types") and self._has("or", "and") and not compared:
+            return {name: values}
+        if name == "years" and compared and all(map(all, values)):
+            return {"compare": [f"{low}-{high}" if low != high else str(low) for low, high in values]}
+        raise Unfit
 
-    def _ranks_by_papers(self, subject: Mention | None) -> bool:
-        """As in "the top 3 in Physics by papers", which leaves out that they are people."""
-        by = subject and self._before(self.said.index(subject), {"filler", "count"})
-        return bool(by and "each" in by.tags and "order" in self.fields and not self.patents)
-
-    def _read_measure(self, subject: Mention | None) -> None:
-        fields, tags = self.fields, self.tags
-        measure = next((name for name in _MEASURES if name in tags), None)
-        cited = next((at for at, one in enumerate(self.said) if "citations" in one.tags), None)
-        works = next(
-            (at for at, one in enumerate(self.said) if "papers" in one.tags or one.kind == "types"), None
+    def _shape(self, symbols: list[str], given: Fields) -> Fields:
+        """What the symbols say of the measure, the group and the order, where the form does not."""
+        value = {one.kind: one.value for one in self._said}
+        people = given.get("what") == "people"
+        counted = "papers" in symbols if people else "count" in symbols
+        measures = (
+            name for name in MEASURES if name in symbols or (name == "citations" and "cited" in symbols)
         )
-        if measure in ("mean", "median") and cited is None:
-            raise Unfit(self._words(measure))
-        if measure == "share":
-            self._read_share()
-        elif not measure and cited is not None:
-            of_papers = works is not None and fields.get("what") == "papers" and "group_by" not in fields
-            ordered = "order" in fields or "each" in self._before(cited, {"filler", "count"}).tags
-            # "The most cited paper" is one paper, whoever or whatever is asked about.
-            one_paper = self.said[cited].text.lower() == "cited" and works == cited + 1
-            if one_paper and not (of_papers and ordered):
-                raise Unfit(self.said[cited].text)
-            if of_papers and ordered and "compare" not in fields:
-                if "count" in tags and (works or 0) > cited:
-                    raise Unfit(self._words("count"))
-                fields.setdefault("order", "most")
-                fields["measure"] = "list"
-                return
-            if (
-                works is not None
-                and works < cited
-                and not ordered
-                and "count" not in self.said[cited - 1].tags
-            ):
-                raise Unfit(self.said[cited].text)
-            measure = "citations"
-            experts = "work" in tags or "expert" in self._words("people").lower()
-            if (
-                fields.get("what") == "people"
-                and fields.keys() & {"topics", "theme", "domain"}
-                and not experts
-            ):
-                # The most cited on a topic are so for their papers on it, and not for their whole career.
-                fields |= {"what": "papers", "group_by": "person"}
-        elif not measure and fields.get("what") == "people":
-            by_papers = works is not None or "wrote" in tags or "pro" in self._words("most", "fewest").lower()
-            measure = "count" if by_papers else None
-        elif not measure and "count" in tags and fields.get("what") not in ("units", "themes", "domains"):
-            measure = "count"
-        if measure:
-            fields["measure"] = measure
-        listed = fields.get("what") == "papers" and not fields.keys() & {"group_by", "compare"}
-        if listed and "order" in fields and measure:
-            raise Unfit(self._words(*_ORDERS))
+        shape: Fields = {"what": self._works, "measure": next(measures, "count" if counted else None)}
+        if group := value.get("group") if value.get("group") not in self._values else None:
+            shape |= {"category": group, "group_by": "unit"} if group.istitle() else {"group_by": group}
+        if self._by_year():
+            shape["group_by"] = (
+                "filing_year" if self._has("filed") else "grant_year" if self._has("granted") else "year"
+            )
+        if "threshold" in symbols or "not" in symbols:
+            shape["at_least"], shape["at_most"] = value.get("threshold") or (None, 0)
+        if "share" in symbols:
+            shape["share_of"] = self._part()
+        shape |= {"limit": value.get("number")}
+        shape = {name: one for name, one in shape.items() if one is not None and name not in given}
+        return shape | next(({"order": order} for order in ORDERS if order in symbols), {})
 
-    def _read_share(self) -> None:
-        """The part follows the verb: "what share of X's papers are reviews"."""
-        start = next(at for at, one in enumerate(self.said) if "share" in one.tags)
-        verbs = [at for at in range(start, len(self.said)) if "verb" in self.said[at].tags]
-        filters = [
-            name
-            for name in self.places
-            if (name in FILTERS and FILTERS[name][0] in self.fields) or name == "citations"
-        ]
-        part = [name for name in filters if verbs and self.places[name] > verbs[0]] or filters
-        if len(part) > 1:
-            part = [name for name in part if name != "years"]
-        if len(part) > 1 or not (part or "group_by" in self.fields):
-            raise Unfit(self._words("share"))
-        self.fields["share_of"] = part
+    def _part(self) -> list[str]:
+        """It follows the verb: "what share of Tsao's papers are reviews"."""
+        start = self._kinds.index("share")
+        part = {name for name, at in self._places.items() if "verb" in self._kinds[start:at]}
+        if len(part := part - {"years"} or part or {*self._places}) != 1:
+            raise Unfit
+        return [*part]
 
-    def _read_limit(self, subject: Mention | None) -> None:
-        for at, one in enumerate(self.said):
-            if one.kind == "ordinal":
-                raise Unfit(one.text)
-            if one.kind == "number":
-                before, after = self._before(at, ()), self._after(at, ())
-                ranked = (before.tags | after.tags) & {*_ORDERS} or (
-                    after is subject and "count" not in self.tags
-                )
-                if not ranked or "limit" in self.fields:
-                    raise Unfit(one.text)
-                self.fields["limit"] = one.value
+    def _by_year(self) -> bool:
+        return self._has("trend") or any(one.value == "year" for one in self._said)
+
+    def _has(self, *kinds: str) -> bool:
+        return any(kind in self._kinds for kind in kinds)
+
+    def _is(self, at: int, *kinds: str) -> bool:
+        return at < len(self._kinds) and self._kinds[at] in kinds

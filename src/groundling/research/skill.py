@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 
 from groundling.directory.directory import Directory
-from groundling.directory.query import FILTERS, Query
+from groundling.directory.query import Query
 from groundling.directory.results import Reference
 from groundling.engine.evidence import Observation
 from groundling.engine.filter import Check
@@ -18,15 +18,13 @@ from groundling.engine.skill import Ending, Reading, Reply, Section, Skill
 from groundling.errors import GroundlingError, SetupError
 from groundling.files import wording
 from groundling.logs import log
-from groundling.research import checks, counted, lines, question, structure
-from groundling.research.conditions import possible_conditions
+from groundling.research import checks, counted, lines, question, structure, usage
 from groundling.research.heads import read_heads
 from groundling.research.links import Links
 from groundling.research.options import ResearchOptions
 from groundling.research.owners import Owners
 from groundling.research.question import Question
 from groundling.research.tools import QUERY, Queries
-from groundling.research.usage import is_mentioned
 from groundling.research.verifying import Written, verify
 from groundling.resources import Resources
 from groundling.text import as_data, clip, paragraphs, size
@@ -113,8 +111,7 @@ class Research(Skill):
                 matches=WORDING["examples"] if _ABOUT_RECORDS.search(self.turn.message) else (),
             )
         last = as_data("last query", json.dumps(asked.last.given, ensure_ascii=False)) if asked.last else ""
-        doubtful = [*(one.text for one in possible_conditions(asked.said)), asked.parsed.unfit]
-        words = "; ".join(filter(None, doubtful))
+        words = "; ".join(asked.unread)
         account = paragraphs(WORDING["account"], as_data("words", clip(words, 300))) if words else ""
         return Reading(
             whole=asked.whole,
@@ -138,26 +135,11 @@ class Research(Skill):
             self._head_start = await self._run(asked.query)
         if request is None or request.what == "other":
             return None
-        checked = verify(request, asked)
-        if checked.lost or not checked.query:
-            return paragraphs(WORDING["unapplied"].format(_quoted(checked.lost)), WORDING["can_be_asked"])
-        given, directory = checked.query.given, self.turn.resources.get(Directory)
-        # Words that nothing marks as a topic, and that no record has, may be no topic at all.
-        for topic in () if "about" in asked.tags or "topics" in checked.assumed else given.get("topics", ()):
-            if not await in_lane("directory", is_mentioned, topic, directory):
-                checked.assumed.append("topics")
-                break
-        assumed = [
-            f"{key.replace('_', ' ')} = {_plain(given[key])}"
-            for name in checked.assumed
-            for key in FILTERS.get(name, [name])
-            if key in given
-        ]
-        return await self._reply(
-            checked.query,
-            WORDING["assumed"].format(lines.text("; ".join(assumed))) if assumed else "",
-            WORDING["unused"].format(_quoted(checked.unused)) if checked.unused else "",
-        )
+        is_topic = partial(usage.is_a_topic, directory=self.turn.resources.get(Directory))
+        checked = await in_lane("directory", verify, request, asked, is_topic)
+        if checked.query and not checked.doubts:
+            return await self._reply(checked.query)
+        return _declined("unapplied", checked.doubts, checked.query)
 
     async def prompt(self, room: int) -> Section:
         if self._reference is None or self._reference.empty:
@@ -207,15 +189,15 @@ class Research(Skill):
         asked = self._question
         if asked.unclear:
             return str(WORDING["unclear"])
-        if asked.query and not asked.unread:
+        # A name or a topic that the data lacks gets a reply that says so. A bare word may be neither.
+        guessed = [
+            one.text
+            for one in asked.said
+            if one.kind == "topics" and not one.sure and "about" not in asked.kinds
+        ]
+        if asked.query and not (asked.unread or guessed):
             return await self._reply(asked.query)
-        if unread := asked.unread:
-            return paragraphs(WORDING["unread"].format(_quoted(unread)), WORDING["can_be_asked"])
-        unfit = asked.parsed.unfit
-        return paragraphs(
-            WORDING["unapplied"].format(_quoted([unfit])) if unfit else WORDING["lost"],
-            WORDING["can_be_asked"],
-        )
+        return _declined("unread", [*asked.unread, *guessed], asked.query)
 
     def finish(self, reply: Reply) -> Ending:
         fictional = self._reference and self._reference.fictional
@@ -249,14 +231,13 @@ class Research(Skill):
         turn = self.turn
         return Queries(turn.resources.get(Directory), Links(self.options), turn.evidence.cite, self._heads)
 
-    async def _reply(self, query: Query, before: str = "", ignored: str = "") -> str:
+    async def _reply(self, query: Query) -> str:
         seen = await self._run(query)
         if not seen.ok:
             return self._unreachable(seen.result.text)
         # A question that was refused leaves no query for a follow-up to edit. One that asks back does.
         refused = "problem" in seen.result.data and not seen.result.data.get("candidates")
-        text = f"{ignored} {seen.result.text}".lstrip()
-        return paragraphs(before, text, "" if refused else counted.write(query))
+        return paragraphs(seen.result.text, "" if refused else counted.write(query))
 
     async def _run(self, query: Query) -> Observation:
         tool = Tool(QUERY, "", {}, lambda given, _: self._queries.run(QUERY, given), cacheable=True)
@@ -275,5 +256,10 @@ def _quoted(words: Sequence[str]) -> str:
     return lines.joined([f"“{lines.text(clip(one, 120))}”" for one in words[:5]])
 
 
-def _plain(value: object) -> str:
-    return ", ".join(value) if isinstance(value, list) else str(value).lower()
+def _declined(reason: str, words: Sequence[str], nearest: Query | None) -> str:
+    """It gives no figure. The nearest query is offered, and runs only after a yes."""
+    return paragraphs(
+        WORDING[reason].format(_quoted(words)) if words else WORDING["lost"],
+        counted.write(nearest, counted.OFFERED) if nearest else "",
+        WORDING["can_be_asked"],
+    )

@@ -13,7 +13,12 @@ def is_mentioned(asked: str, directory: Directory) -> bool:
     return bool(_titles(asked, directory))
 
 
-def is_in_a_title(asked: str, directory: Directory) -> bool:
+def is_a_topic(asked: str, directory: Directory) -> bool:
+    """For words that nothing marks as one. A participle, such as "retracted", is a kind of paper."""
+    return not asked.endswith("ed") and _is_in_a_title(asked, directory)
+
+
+def _is_in_a_title(asked: str, directory: Directory) -> bool:
     """Almost any word is in some abstract."""
     return any(_stems(asked) <= _stems(title) for title in _titles(asked, directory))
 
@@ -30,7 +35,7 @@ def shorter_topic(topic: str, directory: Directory) -> str | None:
     starts = (
         " ".join(words[:end]) for end in range(len(words) - 1, 0, -1) if words[end - 1] not in STOP_WORDS
     )
-    return next((start for start in starts if is_in_a_title(start, directory)), None)
+    return next((start for start in starts if _is_in_a_title(start, directory)), None)
 
 
 def _titles(asked: str, directory: Directory) -> list[str]:

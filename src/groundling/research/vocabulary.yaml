@@ -1,93 +1,80 @@
-# The words of the query itself, under what they stand for. Names come from the data. A phrase may stand under
-# several headings. A message with any other word is the model's to read.
-phrases:
-  papers: >-
-    paper, papers, publication, publications, pubs, output, outputs, research output, research papers,
-    studies, literature
-  patents: >-
-    patent, patents, invention, inventions, filings, ip, intellectual property, invented, patent applications
-  people: >-
-    who, whom, people, person, researcher, researchers, author, authors, faculty, faculty members, staff,
-    members, staff members, academics, scientists, scholars, expert, experts, everyone, anyone, inventor,
-    inventors, experts in, expert in, co-authors, coauthors, collaborators, headcount, faculty member
-  unit: department, departments, dept, depts, unit, units
-  School: school, schools
-  Centre: centre, centres, center, centers
-  Research Lab / Facility: labs, laboratories
-  heads: head, heads, headed, hod, chair, chairs, in charge
-  theme: theme, themes, research themes, thematic areas, research areas
-  domain: domain, domains
-  year: year, years, filing year, year of filing, grant year, year of grant, publication year
-  type: type, types, document type, document types, kind, kinds
-  journal: journal, journals, venue, venues
-  partner: partner, partners, institution, institutions, universities, organisations, organizations
-  country: country, countries, jurisdiction, jurisdictions
-  status: status, legal status
-  classification: ipc, ipc class, ipc classes, class, classes, classification
-  job_title: job title, job titles, designation
-  count: how many, number, no of, no . of, count, counts, total, tally, headcount
-  citations: citation, citations, cited, cites, citation count, how many times, how often
-  h_index: h-index, h-indices, hindex
+# The query's own words, under the symbols that they stand for. Names come from the data.
+symbols:
+  papers: paper, papers, publication, publications, output, outputs, research output
+  patents: patent, patents, inventions, invented, patent applications, application no, application number
+  who: >-
+    who, people, person, researcher, researchers, author, authors, faculty, faculty members, members, staff,
+    academics, scientists, experts, everyone, anyone
+  who filed: inventor, inventors
+  who about: experts in, expert in
+  who together: co-authors, coauthors, collaborators
+  heads: head, heads, headed
+  count: how many, number, count, counts
+  citations: citation, citations
+  cited: cited, highly cited
+  times: times, how often
+  h_index: h-index, h index
   mean: average, avg, mean, per paper, per publication
   median: median
-  share: share of, what share, percentage, percent, per cent, proportion, fraction, %
-  most: >-
-    most, top, highest, largest, biggest, leading, best, rank, ranked, ranking, most prolific, most productive
-  fewest: fewest, least, lowest, smallest, bottom, least productive, least prolific
-  newest: latest, newest, most recent, recent, newest first
-  oldest: oldest, earliest, oldest first
-  each: by, per, each, every, across
-  trend: >-
-    trend, trends, trend in, trends in, trend for, trend of, over time, over the years, yearly, annual,
-    annually, year-wise, growth, growing, evolved, changed
-  compare: >-
-    compare, compared, comparison, versus, vs, against, more, fewer, higher, than, difference, gap, ahead,
-    behind
-  together: >-
-    together, joint, jointly, shared, share, both, in common, co-authored, coauthored, co-author, co-wrote,
-    co-written, collaborated, collaborate, collaboration, collaborations, co-authors, coauthors, collaborators
+  share: what share, share of, percentage, percent, proportion, fraction
+  most: most, highest
+  most top: top, leading, rank
+  most wrote: most prolific, most productive
+  fewest: fewest, least, lowest
+  newest: latest, newest, most recent, newest first
+  oldest: oldest, earliest
+  by: by, ranked by, in terms of
+  each: each
+  per: per
+  trend: trend, over time, over the years, yearly, annual, year-wise, growing, evolved, changed
+  trend about: trend in, trends in, trend for
+  compare: compare, compared, comparison, versus, vs, more, higher, difference, gap
+  than: than
+  together: together, joint, jointly, shared, both, co-authored, coauthored, collaborate, collaborated
   with: with
-  or: or, either
-  and: and, &
-  not: >-
-    not, non, no, except, excluding, exclude, without, other than, apart from, outside, aren't, isn't,
-    weren't, don't, doesn't, didn't, hasn't, haven't
-  profile: >-
-    profile, overview, summary, tell me about, information, information on, info, details, contact, email,
-    e-mail, email address
-  where: where
-  expertise: >-
-    expertise, expertise in, expertise on, specialises in, specializes in, specialise in, specialize in
-  about: >-
-    on, about, regarding, concerning, related to, mention, mentions, mentioning, deal with, experts in, expert
-    in, expertise in, expertise on, trend in, trends in, trend for, trend of, interest in, study, researches,
-    specialises in, specializes in, specialise in, specialize in, research in
-  work: work, works, working, research, study, researches, research in, interest in
-  wrote: >-
-    publish, published, publishes, publishing, write, writes, wrote, written, authored, produced, produce
-  filed: filed, file, filing, applied for, filing year, year of filing
-  granted: granted, grant year, year of grant
-  legal: active, pending, expired, lapsed, inactive, discontinued
-  open_access: open access, oa
-  uncited: uncited, never cited, never been cited, no citations, zero citations
+  or: or
+  and: and, what about, how about
+  not: not, non, except, excluding, aren't, doesn't, hasn't, haven't
+  profile: profile, overview, tell me about, information on, contact, email, e-mail, email address
+  expertise about: expertise in
+  about: on, about, related to, mention, deal with
+  work: work, works, working, research
+  work about: study, interest in
+  wrote: publish, published, publishes, write, wrote, written, authored, produce, produced, came out
+  filed: filed, file
+  granted: granted
+  status: active, pending, expired, lapsed
+  open_access: open access, open-access
+  threshold: no, zero, never, never been
+  threshold cited: uncited
   him: he, she, him, his, her
-  them: those, these, them, they, their, that one
-  again: what about, how about, only, just, instead, now, also, same
-  further: show more, show me more, more please, see more, next page, the rest
-  verb: is, are, was, were, has, have, had, come, comes, came
+  them: those, these, them, they, their
+  only: only, just
+  further: show more, show me more, more please
+  "yes": yes, yeah, ok
+  verb: is, are, was, were, has, have, had, comes, come, came, got, get, receive, received
   filler: >-
-    a, an, the, of, in, at, for, from, to, as, 's, what, which, whose, how, do, does, did, be, been, there,
-    it, its, that, this, we, our, ours, us, you, me, can, could, would, please, pls, show, list, give, tell,
-    find, get, got, see, need, want, know, search, look up, looking, i'd like, i would like, i'm looking, i
-    need, i want, i have a question, can i, do i, should i, quick question, some, any, all, overall,
-    altogether, in all, so far, to date, ever, currently, during, among, out, hold, holds, received, belong,
-    affiliated, based, doing, talk, name, names, named, university, institute, campus, directory, here,
-    sorted, ordered, grouped, in terms of, breakdown, break down, broken down, split, plot, chart, graph of,
-    statistics for, stats, highly, the one, ones, how high, often, but, application, application no, application number, ok,
-    okay, between
+    a, an, the, of, in, at, for, from, to, 's, what, which, how, do, does, did, be, been, there, that, we, our, me,
+    can you, could you, please, show, list, give, tell, find, search, look up, i'd like, i'm looking, i need,
+    i want, do i, quick question, some, any, all, total, overall, altogether, so far, currently, during, hold, holds,
+    belong, affiliated with, doing, should i talk, name, as an inventor, university, sorted, breakdown,
+    break down, plot, chart, the one, ones, how high, between
+# Nouns for what records are grouped by. Those with a capital are categories of unit.
+groups:
+  unit: department, departments, dept, unit, units
+  School: school, schools
+  Centre: centre, centres, center, centers
+  theme: theme, themes
+  domain: domain, domains
+  year: year, years
+  filing_year: filing year, year of filing
+  grant_year: grant year, year of grant
+  type: type, types, document type, document types
+  journal: journal, journals
+  partner: partners, partner institutions, institution, institutions
+  country: country, countries
+  status: status
+  job_title: job title, job titles
 # Words that mark a name.
-titles: dr, prof, professor, mr, mrs, ms, doctor
+titles: dr, prof, professor, mr, mrs, ms
 unit_kinds: department, dept, school, centre, center, lab, laboratory, institute, faculty, division, facility
-# A threshold: what is added to the number to give the least and the greatest that pass.
-above: {more than: 1, over: 1, above: 1, greater than: 1, at least: 0, no fewer than: 0, ">": 1, "> =": 0}
-below: {fewer than: -1, less than: -1, under: -1, below: -1, at most: 0, no more than: 0, "<": -1, "< =": 0}

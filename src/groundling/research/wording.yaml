@@ -23,14 +23,14 @@ writing: |-
   - exclude: [filters whose matches are left out]. share_of: [filters that make the part]. The ranges are called years, citations, filed and granted
   - at_least, at_most: bounds on each group's figure. order: most, fewest, newest, oldest. limit
   - follows: true if the message only changes the last query. drop: [its filters to take out]
-  - cannot: the words of a condition that no field expresses
-  "Size of the Geology haul, bar editorials": {"what": "papers", "measure": "count", "units": ["Geology"], "types": ["editorial"], "exclude": ["types"]}
-  "Whose work on tides made the biggest splash?": {"what": "papers", "measure": "citations", "group_by": "person", "topics": ["tides"], "order": "most"}
-  "Patents sold to industry": {"what": "patents", "measure": "list", "cannot": "sold to industry"}
+  - For the unread words that are in no value above. used: words that a field expresses in other terms. cannot: words that narrow or change what is counted, and that no field expresses. idle: words that do neither
+  Citations are totals to date: the year of a citation is not known.
+  "Size of the Geology haul, bar editorials": {"what": "papers", "measure": "count", "units": ["Geology"], "types": ["editorial"], "exclude": ["types"], "used": "bar", "idle": "size haul"}
+  "Whose work on tides made the biggest splash?": {"what": "papers", "measure": "citations", "group_by": "person", "topics": ["tides"], "order": "most", "used": "whose made biggest splash"}
+  "Patents that we sold": {"what": "patents", "measure": "list", "cannot": "sold"}
 today: The year is {}.
 account: >-
-  Where no field of your query expresses these words, copy them to cannot if they narrow what is counted, or
-  else to idle.
+  These are the unread words. Copy each into a filter's value, or else to used, cannot or idle.
 
 guide: >-
   Answer from this reference if it is enough. For anything else about people, papers or patents, call a tool
@@ -177,6 +177,7 @@ some_groups: "By {group}, the first {shown} of {total}:"
 peak: "The most were in {years}, with {count}."
 overlap: One record may count in several groups, or in none.
 counted: "Counted:"
+offered: "Say yes if you want this instead:"
 overall:
   citations: "The {things}{scope} have **{citations}** in all."
   mean: "The mean is **{value} citations per paper**, over the {things}{scope} ({citations})."
@@ -270,9 +271,7 @@ empty: >-
   university with `groundling demo`.
 unreachable: "I cannot reach the directory just now: {cause}."
 slow: it took too long to answer
-assumed: "I could not be sure of this part, so please check that you meant it: {}."
-unused: "This takes no account of {}."
-lost: I could not make a query of that.
+lost: I know those words, but could not make one query of them.
 unread: I did not understand {}, and figures that ignored it might answer another question.
 unapplied: "I have no query for all of that at once. I could not apply: {}."
 can_be_asked: >-
