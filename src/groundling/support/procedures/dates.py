@@ -1,26 +1,24 @@
-"""Dates as people write them."""
+"""Dates as people write them, read by dateparser.
+
+Its own search takes "a", "may" and "12" for dates, so it is given only what has the shape of one.
+"""
 
 import re
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time
 
-from groundling.maths.numerals import ORDINALS
-
-_MONTHS = (
-    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    "|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
-)
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_NEAR = {"yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2, "day before yesterday": -2}
-_DAY = rf"(?:\d{{1,2}}(?:st|nd|rd|th)?|(?<!twenty\ )(?<!thirty\ )(?:{'|'.join(ORDINALS)}))"
+_WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)})"
+_MONTH = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DAY, _SPAN = r"\d\d?(?:st|nd|rd|th)?", r"(?:\d{1,3}|a)\ (?:day|week|fortnight)s?"
 DATE = re.compile(
-    rf"""(?<![\w-])(?:(?P<named>{"|".join(_WEEKDAYS)}),?\ (?:the\ )?)?(?:
-        (?P<iso> \d{{4}}[-/]\d\d?[-/]\d\d? )
-      | (?P<figures> \d\d?[/.-]\d\d?[/.-](?:\d\d){{1,2}} )
-      | (?P<worded> {_DAY}\ (?:of\ )?(?:{_MONTHS}) | (?:{_MONTHS})\.?\ (?:the\ )?{_DAY} )
-        (?:,?\ (?P<year>\d{{4}}))?
-      | (?P<near> {"|".join(map(re.escape, _NEAR))} )
-      | in\ (?P<ahead>\d{{1,3}}\ (?:day|week))s? | (?P<ago>\d{{1,3}}\ (?:day|week))s?\ ago
-      | (?P<last>last\ )?(?P<weekday> {"|".join(_WEEKDAYS)} )
+    rf"""(?<![\w-])(?:(?P<named>{_WEEKDAY}),?\ (?:the\ )?)?(?P<day>
+        (?P<iso> \d{{4}}[-/]\d\d?[-/]\d\d? ) | (?P<figures> \d\d?[/.-]\d\d?[/.-](?:\d\d){{1,2}} )
+      | (?P<worded> {_DAY}\ (?:of\ )?{_MONTH} | {_MONTH}\.?\ (?:the\ )?{_DAY} ) (?:,?\ \d{{4}})?
+      | (?:day\ after\ )?tomorrow | (?:day\ before\ )?yesterday | today | in\ {_SPAN} | {_SPAN}\ ago
+      | (?:last\ )?{_WEEKDAY}
     )\b""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
@@ -34,40 +32,35 @@ def today() -> date:
     return datetime.now().astimezone().date()
 
 
+def parse(words: str, **settings: str) -> datetime | None:
+    import dateparser
+
+    fixed = {"RELATIVE_BASE": datetime.combine(today(), time()), "TIMEZONE": "UTC"}
+    moment: datetime | None = dateparser.parse(words, languages=["en"], settings=fixed | settings)
+    return moment
+
+
 def read_date(found: re.Match[str], *, ahead: bool = False) -> date:
     """Raises `ValueError` for a day that does not exist. `ahead` says that one with no year is to come."""
-    day = _day(found, ahead)
+    if found["iso"]:
+        # dateparser would mend 2031-13-04 into a day in April.
+        days = {date(*map(int, re.split("[-/]", found["iso"])))}
+    elif found["figures"]:
+        if len(days := _readings(found["day"], "DATE_ORDER", "DMY", "MDY")) > 1:
+            raise Ambiguous
+    else:
+        years = ("past", "current_period") if found["worded"] else ()
+        days = _readings(found["day"], "PREFER_DATES_FROM", "future", *years)
+    if found["worded"]:
+        # dateparser takes the 31 of "April 31" for a year.
+        days = {day for day in days if day.day == int(re.sub(r"\D", "", found["worded"]))}
+    if not days:
+        raise ValueError(found[0])
+    day = min(days, key=lambda day: (ahead and day < today(), abs(day - today())))
     if found["named"] and _WEEKDAYS.index(found["named"].lower()) != day.weekday():
         raise ValueError(found[0])
     return day
 
 
-def _day(found: re.Match[str], coming: bool) -> date:
-    spelt = [ORDINALS[word] for word in found[0].lower().split() if word in ORDINALS]
-    numbers = spelt + [int(number) for number in re.findall(r"\d+", found[0])]
-    if found["iso"]:
-        return date(*numbers)
-    if found["figures"]:
-        month, day = sorted(numbers[:2])
-        if month != day <= 12:
-            raise Ambiguous
-        return date(numbers[2] if numbers[2] > 99 else 2000 + numbers[2], month, day)
-    if found["worded"]:
-        names = (re.search(name, found["worded"], re.IGNORECASE) for name in _MONTHS.split("|"))
-        month = next(number for number, named in enumerate(names, 1) if named)
-        return date(numbers[1], month, numbers[0]) if found["year"] else _nearest(month, numbers[0], coming)
-    if found["weekday"]:
-        ahead = (_WEEKDAYS.index(found["weekday"].lower()) - today().weekday()) % 7
-        return today() + timedelta(ahead - 7 if found["last"] else ahead or 7)
-    if found["near"]:
-        return today() + timedelta(_NEAR[found["near"].lower()])
-    days = numbers[0] * (7 if "week" in found[0].lower() else 1)
-    return today() + timedelta(days if found["ahead"] else -days)
-
-
-def _nearest(month: int, day: int, coming: bool) -> date:
-    now = today()
-    if coming:
-        return date(now.year + ((month, day) < (now.month, now.day)), month, day)
-    year = min((now.year + shift for shift in (0, 1, -1)), key=lambda year: abs(date(year, month, 15) - now))
-    return date(year, month, day)
+def _readings(words: str, setting: str, *values: str) -> set[date]:
+    return {one.date() for value in values if (one := parse(words, **{setting: value}))}

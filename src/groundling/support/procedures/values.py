@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from groundling.files import wording
-from groundling.maths.numerals import IN_WORDS, read_words
 from groundling.support.procedures.addresses import find_address
 from groundling.support.procedures.dates import DATE, Ambiguous, read_date, today
 from groundling.support.procedures.format import Slot
 from groundling.support.procedures.gates import compare, operand
 from groundling.support.procedures.hedges import is_denied
+from groundling.support.procedures.numbers import in_digits
 from groundling.support.procedures.templates import shown
 from groundling.support.procedures.times import DURATION, TIME, Minutes, read_duration, read_time
 from groundling.text import size
@@ -20,9 +20,8 @@ LONGEST_TEXT = 1_000
 
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,6}")
 _NUMBER = re.compile(
-    r"(?<![\w#.,/:-])-?(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(?:\.\d{1,6})?(?![\w/]|[.,:-]\d)"
-    # "The other one" points at something, and counts nothing.
-    rf"|(?P<pointing>\b(?:the|that|this|other|last|first) |-)?\b(?:{IN_WORDS.pattern})",
+    r"(?<![\w#.,/:-])-?(?:\d{1,3}(?:,\d{3}){1,4}|\d{1,12})(?:\.\d{1,6}| and a half)?"
+    r"(?![\w/]|[.,:-]\d)",
     re.IGNORECASE | re.ASCII,
 )
 _UNIT = re.compile(r"(?: more| extra)? ?\b(minute|hour|day|week|month|year)s?\b", re.IGNORECASE)
@@ -68,8 +67,10 @@ def mentions(slot: Slot, text: str, *, asked: bool) -> list[Reading]:
 def offers(slot: Slot, text: str) -> list[tuple[Reading, bool]]:
     """Each value of the slot's type in the text, and whether the words around it deny it."""
     pattern = _PATTERNS.get(slot.type) or _options(slot)
-    offered = (found for found in pattern.finditer(text) if not found.groupdict().get("pointing"))
-    return [(_read(slot, found), is_denied(text, *found.span())) for found in offered]
+    worded = slot.options or slot.type == "email"
+    read, places = (text, range(len(text) + 1)) if worded else in_digits(text)
+    spans = ((found, places[found.start()], places[found.end()]) for found in pattern.finditer(read))
+    return [(_read(slot, found, text[start:end]), is_denied(text, start, end)) for found, start, end in spans]
 
 
 def free_text(slot: Slot, text: str) -> Reading:
@@ -87,26 +88,26 @@ def typed(slot: Slot, value: str) -> Any:
     return float(value) if "." in value else int(value)
 
 
-def _read(slot: Slot, found: re.Match[str]) -> Reading:
-    words = found[0]
+def _read(slot: Slot, found: re.Match[str], words: str) -> Reading:
+    """`found` has its numbers in digits, and `words` is the same as the user wrote it."""
     if slot.options:
         return Reading(list(slot.options)[(found.lastindex or 1) - 1], words=words)
     if slot.type == "email":
         whole = re.search(r"@.*\.[^\W\d]{2,}$", words) and ".." not in words
         return Reading(words.lstrip("'."), words=words) if whole else invalid("email", slot, words)
     if slot.type == "number":
-        value = _in_digits(words)
+        value = found[0].lower().replace(",", "").replace(" and a half", ".5")
         unit, said = _UNIT.search(slot.noun), _UNIT.match(found.string, found.end())
         if unit and said and unit[1].lower() != said[1].lower():
             return invalid("unit", slot, words, unit=unit[1])
         if slot.whole and "." in value:
             return invalid("whole", slot, words)
     elif slot.type == "duration":
-        value = str(int(read_duration(words)))
+        value = str(int(read_duration(found[0])))
     else:
         coming = slot.type == "date" and compare(operand(slot.min, {}), today()) in (0, 1)
         try:
-            value = read_time(found) if slot.type == "time" else read_date(found, ahead=coming).isoformat()
+            value = read_time(found[0]) if slot.type == "time" else read_date(found, ahead=coming).isoformat()
         except ValueError as error:
             return invalid("day_or_month" if isinstance(error, Ambiguous) else slot.type, slot, words)
     for side, beyond, written in (("below", -1, slot.min), ("above", 1, slot.max)):
@@ -115,12 +116,6 @@ def _read(slot: Slot, found: re.Match[str]) -> Reading:
             limit = Minutes(limit) if slot.type == "duration" else limit
             return invalid(f"{kind}_{side}", slot, words, limit=shown(limit))
     return Reading(value, words=words)
-
-
-def _in_digits(words: str) -> str:
-    if spelt := read_words(words, 0):
-        return f"{float(spelt[0].value):.6f}".rstrip("0").rstrip(".")
-    return words.replace(",", "")
 
 
 def _options(slot: Slot) -> re.Pattern[str]:
