@@ -99,6 +99,48 @@ def test_what_followed_a_write_is_not_undone_either(old, shop, load, export):
         assert stored(shop) == {kind: new[kind] for kind in stored(shop)}
 
 
+def test_an_older_export_brings_in_its_edits_and_rolls_nothing_else_back(call, shop, load, export):
+    load(export())
+    older, newer = export(), export()
+    newer["orders"]["#W2002"]["status"] = "versandt"
+    newer["orders"]["#W9"] = newer["orders"]["#W3001"] | {"order_id": "#W9"}
+    newer["products"]["P-102"]["variants"]["MG-BL"]["price"] = 11
+    load({kind: newer[kind] for kind in ("users", "orders", "products")})
+    older["orders"]["#W3001"]["status"] = "processed"
+    del older["orders"]["#W1001"]
+    assert load(older).kept == {"orders": ["#W2002", "#W9"], "products": ["P-102"]}
+    orders = shop.everything("orders")
+    assert [orders[id]["status"] for id in ("#W2002", "#W9", "#W3001")] == [
+        "versandt",
+        "pending",
+        "processed",
+    ]
+    assert ("#W1001" in orders, shop.everything("products")) == (False, newer["products"])
+    del older["origin"]
+    load(older)
+    assert shop.everything("orders") == older["orders"]
+
+
+@pytest.mark.parametrize(
+    ("status", "with_refund", "kept"),
+    [
+        ("storniert", True, "storniert"),
+        ("refunded", False, "refunded"),
+        ("versandt", False, "cancelled"),
+        ("cancellation refused", False, "cancelled"),
+        ("resended", False, "cancelled"),
+        ("processed", True, "cancelled"),
+    ],
+)
+def test_a_status_follows_a_cancellation_by_its_refund_and_not_its_wording(
+    old, shop, load, status, with_refund, kept
+):
+    order = (shop.get("orders", "#W1006") if with_refund else old["orders"]["#W1006"]) | {"status": status}
+    for files in (old | {"orders": old["orders"] | {"#W1006": order}}, old):
+        load({kind: files[kind] for kind in ("users", "orders", "products")})
+        assert shop.get("orders", "#W1006")["status"] == kept
+
+
 def test_staff_can_reverse_a_write_on_purpose(old, shop, load, export):
     new = export()
     refunds_of(new, "#W1004")[0]["status"] = "rejected"

@@ -1,4 +1,5 @@
 import itertools
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
@@ -7,6 +8,7 @@ import pytest
 from groundling import AlreadyDone, NotEligible, NotFound
 from groundling.errors import GroundlingError, SetupError
 from groundling.shop import demo
+from groundling.shop.account import Account
 from groundling.shop.addresses import split_address
 from groundling.shop.transfer import import_folder
 from groundling.stores.records import UnknownOutcome
@@ -238,16 +240,66 @@ def test_an_address_is_split_into_the_fields_of_an_order(line, fields):
 
 
 def test_a_gift_card_is_debited_once_and_cannot_be_overspent(both_back_ends, call, shop, tmp_path):
-    def balance():
-        return shop.snapshot()["users"]["alice"]["payment_methods"]["gift_card_1"]["balance"]
-
     call("change_payment", order_id="#W1007", method_id="credit_card_1")
     call("change_payment", order_id="#W1007", method_id="gift_card_1")
-    assert balance() == 4
+    assert balance_of(shop) == 4
     both = ["DL-BK > DL-WH", "NB-A5 > NB-A4"]
     with pytest.raises(NotEligible, match=r"has 4\.00"):
         call("exchange_items", order_id="#W1004", changes=both, method_id="gift_card_1")
     call("exchange_items", order_id="#W1004", changes=both[:1], method_id="gift_card_1")
-    assert balance() == 2
+    assert balance_of(shop) == 2
     import_folder(shop, write_folder(tmp_path / "files", shop.snapshot()))
-    assert balance() == 2
+    assert balance_of(shop) == 2
+
+
+def balance_of(shop):
+    return shop.snapshot()["users"]["alice"]["payment_methods"]["gift_card_1"]["balance"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "balance"),
+    [
+        ("cancel_order", {}, 25),
+        ("change_payment", {"method_id": "credit_card_1"}, 25),
+        (
+            "change_items",
+            {"order_id": "#W1006", "changes": ["EK-S17 > EK-S10"], "method_id": "gift_card_1"},
+            12.5,
+        ),
+        ("request_refund", {"order_id": "#W1004", "method_id": "gift_card_1"}, 4),
+    ],
+)
+def test_a_gift_card_is_credited_at_once_unless_items_must_come_back(
+    call, shop, tmp_path, tool, arguments, balance
+):
+    older = write_folder(tmp_path / "older", demo.contents())
+    call("change_payment", order_id="#W1007", method_id="gift_card_1")
+    call(tool, **{"order_id": "#W1007"} | arguments)
+    assert balance_of(shop) == balance
+    for files in (write_folder(tmp_path / "newer", shop.snapshot()), older, older):
+        import_folder(shop, files)
+        assert balance_of(shop) == balance
+
+
+def test_a_refund_that_was_credited_is_not_due_again(call, shop):
+    call("change_payment", order_id="#W1007", method_id="gift_card_1")
+    refund = shop.get("refunds", call("cancel_order", order_id="#W1007").data["refund_id"])
+    assert (refund["status"], refund["credited"]) == ("paid", 21)
+
+
+def test_two_charges_at_once_cannot_overspend_a_gift_card(both_back_ends, call, shop, monkeypatch):
+    both_checked, require = threading.Barrier(2, timeout=30), Account.require_method
+    waited = threading.local()
+
+    def slowly(*arguments):
+        require(*arguments)
+        if not hasattr(waited, "once"):
+            waited.once = both_checked.wait()
+
+    edit(shop, "#W1006", payment_history=shop.get("orders", "#W1007")["payment_history"])
+    monkeypatch.setattr(Account, "require_method", slowly)
+    with ThreadPoolExecutor(2) as pool:
+        ids = ("#W1006", "#W1007")
+        charges = [pool.submit(call, "change_payment", order_id=id, method_id="gift_card_1") for id in ids]
+    assert {type(one.exception()) for one in charges} == {type(None), NotEligible}
+    assert balance_of(shop) == 4

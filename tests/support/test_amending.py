@@ -49,7 +49,7 @@ def moved(kind, amount, method):
             *("orders", "#W1007"),
             lambda order: (
                 order["payment_history"][1:]
-                == [moved("payment", 21, "credit_card_1"), moved("refund", 21, "gift_card_1")]
+                == [moved("payment", 21, "credit_card_1"), moved("refund", 21, "paypal_1")]
             ),
         ),
         (
@@ -76,7 +76,7 @@ def test_a_change_is_made_and_outlasts_an_import_of_older_files(alice, tmp_path,
         ("change the kettle in my pending order to glass", "can't offer that version"),
         ("change the mug in my pending order to color purple", "can't offer that version"),
         ("pay for order W1006 with my gift card instead", "does not cover"),
-        ("pay for order W1007 with my gift card instead", "already paid with"),
+        ("pay for order W1007 with my PayPal instead", "already paid with"),
         ("exchange the backpack for the navy 30L one", "30 days"),
     ],
 )

@@ -49,6 +49,7 @@ def exchange_items(
                 "exchange_payment_method_id": method,
                 "exchange_price_difference": difference,
             },
+            # Money that is owed to the customer goes back only when the items have.
             charges={method: difference} if difference > 0 else {},
         )
 
@@ -80,7 +81,7 @@ def change_items(account: Account, order_id: str, changes: list[str], method_id:
         moved = [_transaction(difference, method)] if difference else []
         return Change(
             {"status": MODIFIED, "items": items, "payment_history": _history(record) + moved},
-            charges={method: difference} if difference > 0 else {},
+            charges={method: difference},
         )
 
     quote = _settlement(
@@ -110,7 +111,9 @@ def change_payment(account: Account, order_id: str, method_id: str) -> Result:
         back = [_transaction(-amount, method) for method, amount in paid(order).items()]
         amount = amount_paid(order) or 0
         history = [*_history(record), _transaction(amount, method_id), *back]
-        return Change({"payment_history": history}, charges={method_id: amount})
+        charges = {method: -share for method, share in paid(order).items()}
+        charges[method_id] = round(charges.get(method_id, 0) + amount, 2)
+        return Change({"payment_history": history}, charges=charges)
 
     account.shop.change(account.caller, "change_payment", ORDERS, id, plan)
     return Result(say("payment_changed", order_id=id, **fields), fields)

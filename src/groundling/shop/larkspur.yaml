@@ -7,6 +7,7 @@ users:
     payment_methods:
       credit_card_1: {id: credit_card_1, source: credit_card, brand: visa, last_four: "4417"}
       gift_card_1: {id: gift_card_1, source: gift_card, balance: 25}
+      paypal_1: {id: paypal_1, source: paypal}
   bob:
     name: {first_name: Bob, last_name: Okonkwo}
     email: bob@example.org
@@ -33,7 +34,7 @@ orders:
   "#W1004": {user_id: alice, status: delivered, items: [DL-BK, NB-A5], paid_by: credit_card_1, tracking: LG48209904, placed_at: -9, delivered_at: -5}
   "#W1005": {user_id: alice, status: processed, items: [RS-08], paid_by: credit_card_1, tracking: LG48211562, placed_at: -3, expected_at: 2}
   "#W1006": {user_id: alice, status: pending, items: [EK-S17, MG-BL], paid_by: credit_card_1, placed_at: -1, expected_at: 5}
-  "#W1007": {user_id: alice, status: pending, items: [WB-G75], paid_by: gift_card_1, placed_at: 0, expected_at: 6}
+  "#W1007": {user_id: alice, status: pending, items: [WB-G75], paid_by: paypal_1, placed_at: 0, expected_at: 6}
   "#W2001": {user_id: bob, status: delivered, items: [HP-WD], paid_by: paypal_2, tracking: LG48208815, placed_at: -12, delivered_at: -8}
   "#W2002": {user_id: bob, status: pending, items: [FL-BR, MG-WH, MG-WH], paid_by: paypal_2, placed_at: -1, expected_at: 5}
   "#W3001": {user_id: carol, status: pending, items: [EK-G10], paid_by: credit_card_3, placed_at: 0, expected_at: 6}

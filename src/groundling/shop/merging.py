@@ -10,6 +10,7 @@ from collections.abc import Mapping
 
 from groundling.shop.shapes import (
     AUDIT,
+    MODIFIED,
     ORDERS,
     REFUNDS,
     SUBSCRIPTIONS,
@@ -23,15 +24,18 @@ from groundling.shop.shapes import (
     Transaction,
     User,
 )
-from groundling.shop.store import ById
+from groundling.shop.store import ById, charged
 from groundling.stores.records import Document
 
 MERGED = (ORDERS, SUBSCRIPTIONS, REFUNDS, TICKETS, AUDIT, USERS)
-# By the status that a write sets, those that agree with it. Shops word their later ones as they like.
-_AGREEING = {
-    "cancelled": re.compile(r"cancel|refund|void|expired|ended|terminated"),
-    "return requested": re.compile(r"return|refund|cancel"),
-    "exchange requested": re.compile(r"exchange|return|refund|cancel"),
+# The statuses that the files' format knows. Any other word, in any language, says nothing by itself.
+_LIVE = ("pending", MODIFIED, "processed", "delivered", "active", "paused")
+_ENDED = ("cancelled", "canceled", "refunded")
+# By the status that a write sets, those that follow from it.
+_FOLLOWING = {
+    "cancelled": (*_ENDED, "expired"),
+    "return requested": (*_ENDED, "return requested", "returned"),
+    "exchange requested": (*_ENDED, "exchange requested", "exchanged", "return requested", "returned"),
 }
 _NEW = ("", "open", "reopened", "requested")
 _FINAL = re.compile(r"closed|(re)?solved|done|paid|refunded|completed?|rejected|cancell?ed|failed|reversed")
@@ -119,10 +123,19 @@ class Merge:
         if merged != coming:
             self.contents[kind][id] = merged
             self.kept[kind][id] = None
+            if coming and action_id not in self._files.get(AUDIT, {}) and _is_before(write, coming):
+                self._charge_again(write)
             if action_id not in self._held[AUDIT] and not self._has_refund(id):
                 self.contents[REFUNDS] = write.created.get(REFUNDS, {}) | self.contents[REFUNDS]
             if coming and _status(coming) in ("processed", "delivered") and _was_pending(write, told):
                 self.dispatched[id] = None
+
+    def _charge_again(self, write: AuditEntry) -> None:
+        """Files from before a write have the gift cards' balances from before it too."""
+        users = self.contents[USERS]
+        for card, amount in write.charges.items() if write.user_id in users else ():
+            users[write.user_id] = charged(users[write.user_id], card, amount)
+            self.kept[USERS][write.user_id] = None
 
     def _as_told(self, action_id: str, write: AuditEntry, coming: Document | None) -> Document | None:
         """The record with the write in it, or None if the write was undone before this import."""
@@ -176,6 +189,10 @@ def _status_fields(write: AuditEntry, told: Document, coming: Document) -> Docum
     return fields
 
 
+def _is_before(write: AuditEntry, record: Document) -> bool:
+    return bool(_lacking(write, record)) if _amends(write) else not _agrees(write, record)
+
+
 def _amends(write: AuditEntry) -> bool:
     """Whether it changed a pending order's items or payment."""
     return "payment_history" in write.after and _status(write.after) != "cancelled"
@@ -218,8 +235,15 @@ def _items(order: Document) -> list[str]:
 
 
 def _agrees(write: AuditEntry, record: Document) -> bool:
-    pattern = _AGREEING.get(_status(write.after))
-    return bool(pattern and pattern.search(_status(record)))
+    """A status in the shop's own words does if the record holds the rest of the write, such as its refund."""
+    if (status := _status(record)) in _LIVE or status == _status(write.before):
+        return False
+    if status in _FOLLOWING.get(_status(write.after), ()):
+        return True
+    if "payment_history" in write.after:
+        return _refunded(record) >= _refunded(record | write.after)
+    rest = [name for name, value in write.after.items() if name != "status" and value]
+    return bool(rest) and all(record.get(name) for name in rest)
 
 
 def _was_pending(write: AuditEntry, told: Document) -> bool:

@@ -120,8 +120,18 @@ def cancel_order(account: Account, order_id: str) -> Result:
         # An order that was put back to pending may still have the refund of its first cancellation.
         earlier = _refund_id(account, id, ours=True)
         refund_id = earlier or refund_id
-        creates = {} if earlier else _refund(account, id, order, amount_paid(order), only_method(order))
-        return Change({"status": "cancelled", "payment_history": history}, creates)
+        fields = {"status": "cancelled", "payment_history": history}
+        if earlier:
+            return Change(fields)
+        creates = _refund(account, id, order, amount_paid(order), only_method(order))
+        # A gift card is credited at once. The record says so, lest the shop's own systems pay that again.
+        methods = account.user.payment_methods
+        cards = [id for id, one in methods.items() if one.source == "gift_card" and one.balance is not None]
+        back = {method: amount for method, amount in paid(order).items() if method in cards}
+        if back:
+            status = "paid" if back == paid(order) else "requested"
+            creates[REFUNDS][refund_id] |= {"status": status, "credited": round(sum(back.values()), 2)}
+        return Change(fields, creates, {card: -amount for card, amount in back.items()})
 
     after = Order(**account.shop.change(account.caller, "cancel_order", ORDERS, id, plan))
     fields = _fields(id, after) | _owed(account, before) | {"refund_id": refund_id if paid(before) else None}

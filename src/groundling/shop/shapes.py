@@ -168,6 +168,8 @@ class AuditEntry(Shape):
     before: dict[str, Any] = Field(default_factory=dict)
     after: dict[str, Any] = Field(default_factory=dict)
     created: dict[str, dict[str, dict[str, Any]]] = Field(default_factory=dict)
+    # By gift card, what it took off the balance.
+    charges: dict[str, Annotated[float, Field(allow_inf_nan=False)]] = Field(default_factory=dict)
 
 
 SHAPES: dict[str, type[Shape]] = {

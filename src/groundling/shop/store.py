@@ -16,13 +16,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
-from groundling import AlreadyDone, Caller, NotFound, ToolError
+from groundling import AlreadyDone, Caller, NotEligible, NotFound, ToolError
 from groundling.errors import GroundlingError, SetupError
 from groundling.settings import Settings
 from groundling.shop import gate
 from groundling.shop.catalogue import Catalogue
 from groundling.shop.dates import now
-from groundling.shop.formatting import say
+from groundling.shop.formatting import money, say
 from groundling.shop.shapes import (
     AUDIT,
     INVOICES,
@@ -35,8 +35,9 @@ from groundling.shop.shapes import (
     USERS,
     PaymentMethod,
     Product,
+    User,
 )
-from groundling.stores.locks import Lock
+from groundling.stores.locks import Lock, locked
 from groundling.stores.places import open_records
 from groundling.stores.records import ID, AllOf, Condition, Document, Equals, Field, Layout, UnknownOutcome
 
@@ -70,13 +71,15 @@ class Change:
     fields: Document
     # New records that go with it, by kind.
     creates: Mapping[str, ById] = field(default_factory=dict)
-    # What it charges, by payment method. It lies beside the order, so that one update makes both.
+    # What it charges by payment method, or gives back if negative. For a gift card that is stored beside the
+    # order, so that one update makes both.
     charges: Mapping[str, float] = field(default_factory=dict)
 
 
 class Shop:
     def __init__(self, settings: Settings) -> None:
         self.records = open_records(settings, "shop", _LAYOUT)
+        self._settings = settings
         self._gate = gate.Gate(settings, self.records)
         self._catalogue: tuple[object, Catalogue] = (None, Catalogue({}))
 
@@ -91,6 +94,11 @@ class Shop:
         if about.get("version", VERSION) > VERSION:
             raise SetupError(say("too_new", where="the stored shop", version=about["version"], ours=VERSION))
         return bool(about.get("demo"))
+
+    def identity(self) -> str:
+        """It stays the same through imports, so that the shop can tell its own exports."""
+        about = self.records.get(_table(_ABOUT), _ABOUT) or {}
+        return str(about.get("identity") or about.get("revision") or "")
 
     def count(self, kind: str) -> int:
         return self.records.count(_table(kind))
@@ -142,7 +150,14 @@ class Shop:
                     break
             yield contents, lock
 
-    def replace(self, contents: Mapping[str, ById], *, demo: bool = False, lock: Lock | None = None) -> None:
+    def replace(
+        self,
+        contents: Mapping[str, ById],
+        *,
+        demo: bool = False,
+        lock: Lock | None = None,
+        identity: str = "",
+    ) -> None:
         def stored(kind: str) -> Iterator[Document]:
             return (_stored(kind, *pair, position) for position, pair in enumerate(contents[kind].items()))
 
@@ -150,7 +165,13 @@ class Shop:
             # This is read last, just before the new records go live.
             if lock:
                 lock.confirm()
-            yield {ID: _ABOUT, "version": VERSION, "demo": demo, "revision": uuid.uuid4().hex}
+            yield {
+                ID: _ABOUT,
+                "version": VERSION,
+                "demo": demo,
+                "revision": uuid.uuid4().hex,
+                "identity": identity,
+            }
 
         tables: dict[str, Iterable[Document]] = {_table(kind): stored(kind) for kind in contents}
         self.records.replace(tables | {_table(_ABOUT): about()})
@@ -194,15 +215,18 @@ class Shop:
             change = plan(record)
             before = {name: record.get(name) for name in change.fields}
             entry = _audit_entry(caller, action, kind, id, before, change.fields, change.creates)
+            cards = self._balances(caller.user_id) if change.charges else {}
+            charges = {card: amount for card, amount in change.charges.items() if card in cards and amount}
             update = {
                 "record": record | change.fields,
                 "revision": uuid.uuid4().hex,
                 "outbox": {**change.creates, AUDIT: entry},
                 "unsent": True,
             }
-            if change.charges:
-                update["charges"] = [*stored.get("charges", []), *map(list, change.charges.items())]
-            with self._gate.entered():
+            if charges:
+                entry[caller.action_id]["charges"] = charges
+                update["charges"] = [*stored.get("charges", []), *map(list, charges.items())]
+            with self._covered(caller.user_id, charges), self._gate.entered():
                 made = self.records.update(_table(kind), id, update, Equals("revision", stored["revision"]))
             if not made:
                 stored = self._read(kind, id)
@@ -221,13 +245,29 @@ class Shop:
             for kind, stored in unsent:
                 self._send(kind, stored)
 
+    def _balances(self, customer: str) -> dict[str, float]:
+        methods = User(**self.owned(USERS, customer).get(customer, {})).payment_methods
+        return {id: one.balance or 0 for id, one in methods.items() if one.source == "gift_card"}
+
+    @contextmanager
+    def _covered(self, customer: str, charges: Mapping[str, float]) -> Iterator[None]:
+        """Charges for different orders update different records, so they take turns to check the balance."""
+        if all(amount < 0 for amount in charges.values()):
+            yield
+            return
+        with locked(self._settings, "gift cards") as lock:
+            for card, balance in self._balances(customer).items():
+                if 0 < charges.get(card, 0) > balance:
+                    raise NotEligible(say("low_balance", balance=money(balance), amount=money(charges[card])))
+            lock.confirm()
+            yield
+
     def _debited(self, users: ById, *whose: Condition) -> ById:
         """With each balance less what has been charged to it since the import that gave it."""
         for order in self.records.find(_table(ORDERS), *whose, fields=["owner", "charges"]):
-            for id, amount in order.get("charges") or []:
-                method = (users.get(order["owner"], {}).get("payment_methods") or {}).get(id, {})
-                if (balance := PaymentMethod(**method).balance) is not None:
-                    method["balance"] = round(balance - amount, 2)
+            for card, amount in order.get("charges") or []:
+                if order["owner"] in users:
+                    users[order["owner"]] = charged(users[order["owner"]], card, amount)
         return users
 
     def _unsent(self, customer: str | None = None) -> list[tuple[str, Document]]:
@@ -275,6 +315,16 @@ def _after_a_write() -> Iterator[None]:
         yield
     except GroundlingError as error:
         raise UnknownOutcome(str(error)) from error
+
+
+def charged(user: Document, card: str, amount: float) -> Document:
+    """The user's record with that much less on the card, if it has a balance."""
+    methods = user.get("payment_methods") or {}
+    if (balance := PaymentMethod(**methods.get(card, {})).balance) is None:
+        return user
+    return user | {
+        "payment_methods": methods | {card: methods[card] | {"balance": round(balance - amount, 2)}}
+    }
 
 
 def new_id(prefix: str, caller: Caller) -> str:

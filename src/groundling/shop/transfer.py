@@ -13,6 +13,7 @@ from groundling.shop import shapes
 from groundling.shop.folder import reading, replace_files
 from groundling.shop.formatting import say
 from groundling.shop.merging import MERGED, Merge
+from groundling.shop.origin import Origin
 from groundling.shop.shapes import AUDIT, ORDERS, PRODUCTS, REFUNDS, SHAPES, SUBSCRIPTIONS, TICKETS, USERS
 from groundling.shop.store import VERSION, ById, Shop
 from groundling.stores.record_values import plain
@@ -21,7 +22,7 @@ REQUIRED = (USERS, ORDERS, PRODUCTS)
 # An import adds to these, and replaces the others.
 KEPT = (TICKETS, AUDIT)
 REPLACED = tuple(kind for kind in SHAPES if kind not in KEPT)
-_MANIFEST = "format.json"
+_MANIFEST, _ORIGIN = "format.json", "origin.json"
 _DEEPEST = 50
 _NAMED = 10
 
@@ -31,21 +32,27 @@ class Report:
     # What the shop now holds.
     counts: dict[str, int]
     notes: list[str]
-    # By kind, the ids of the records where the files gave way to a confirmed write.
+    # By kind, the ids of the records where the files gave way to a confirmed write or a later import.
     kept: dict[str, list[str]] = field(default_factory=dict)
 
 
 def import_folder(shop: Shop, folder: Path) -> Report:
     with reading(folder) as paths:
-        files = _read_folder(folder, {path.name.lower(): path for path in paths})
-    with shop.paused(MERGED) as (held, lock):
-        demo = shop.is_demo()
+        named = {path.name.lower(): path for path in paths}
+        files, origin = _read_folder(folder, named), _origin(named.get(_ORIGIN))
+    with shop.paused(SHAPES if origin else MERGED) as (held, lock):
+        demo, identity = shop.is_demo(), shop.identity()
+        own = origin if origin and origin.shop == identity else None
         merge = Merge(held, files, demo=demo)
+        spared = own.keep_newer(held, files, merge.contents) if own else {}
         emptied: dict[str, ById] = {kind: {} for kind in REPLACED if demo}
-        shop.replace(emptied | merge.contents, lock=lock)
+        shop.replace(emptied | merge.contents, lock=lock, identity="" if demo and not own else identity)
     kept = {kind: list(ids) for kind, ids in merge.kept.items()}
     notes = [say("replaced_demo")] if demo else []
     notes += [say("kept", kind=kind, ids=_some(ids)) for kind, ids in kept.items()]
+    for kind, ids in spared.items():
+        notes.append(say("newer", kind=kind, ids=_some(ids), file=folder / _ORIGIN))
+        kept[kind] = list(dict.fromkeys([*kept.get(kind, []), *ids]))
     if merge.dispatched:
         notes.append(say("dispatched", ids=", ".join(merge.dispatched)))
     if strays := [
@@ -63,6 +70,7 @@ def export_folder(shop: Shop, folder: Path) -> Report:
         f"{kind}.json": json.dumps(records, indent=2, ensure_ascii=False) + "\n"
         for kind, records in contents.items()
     }
+    texts[_ORIGIN] = Origin.of(shop.identity(), contents).model_dump_json() + "\n"
     replace_files(folder, texts | {_MANIFEST: json.dumps({"version": VERSION}) + "\n"})
     return Report({kind: len(records) for kind, records in contents.items()}, [])
 
@@ -77,6 +85,13 @@ def _read_folder(folder: Path, paths: dict[str, Path]) -> dict[str, ById]:
     if _MANIFEST in paths and (version := _read(paths[_MANIFEST]).get("version")) != VERSION:
         raise SetupError(say("too_new", where=paths[_MANIFEST], version=version, ours=VERSION))
     return {kind: _records(path, kind) for kind in SHAPES if (path := paths.get(f"{kind}.json"))}
+
+
+def _origin(path: Path | None) -> Origin | None:
+    try:
+        return Origin.model_validate(_read(path)) if path else None
+    except ValidationError as error:
+        raise SetupError(f"{path}: {' '.join(first_problem(error))}") from None
 
 
 def _records(path: Path, kind: str) -> ById:

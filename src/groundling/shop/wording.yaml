@@ -157,6 +157,7 @@ unstorable: "{field} holds NUL, NaN, half a surrogate pair or a number that is t
 nothing_to_export: the shop is empty, so nothing was written. `groundling shop import` or `groundling demo` fills it
 replaced_demo: The demo shop was replaced.
 kept: "Kept what customers were told about these {kind}, where the files lack it or say otherwise: {ids}."
+newer: "Kept these {kind}, which are newer than the export and were not edited in it: {ids}. To go back to the export, delete {file} and import again."
 dispatched: "Check these orders. Their customers cancelled or changed them, and the files show that they have left the warehouse: {ids}."
 is_a_folder: "{path} is a folder, so no file was replaced"
 export_killed: "an export to {folder} was killed halfway. Export again, or move the files in {rest} up one level and delete that folder"
