@@ -93,7 +93,31 @@ def test_a_correction_is_not_taken_for_another_request(campus):
     assert (alice.metadata["intent"], alice.pending) == ("book_study_room", None)
 
 
+def test_a_bare_hour_is_no_number_of_people(campus):
+    alice = Caller(campus)
+    alice("book Ada tomorrow at 2 for 1 hour")
+    assert "couldn't take all of" in alice.reply
+    assert (alice("2pm"), "group" in alice.reply) == ("needs_confirmation", False)
+
+
+def test_a_no_before_a_new_value_corrects_it(campus):
+    alice = Caller(campus)
+    assert alice("book Ada tomorrow at 2pm for 1 hour", "no, 4pm") == "needs_confirmation"
+    assert "from 16:00" in alice.reply
+
+
 def test_a_number_from_a_list_is_no_other_value(campus):
     alice = Caller(campus)
     alice("I need an extension", "2")
     assert "How many more days?" in alice.reply
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["book Ada tomorrow at 2pm for 1 hour", "another 30 minutes please"],
+        ["book Ada tomorrow at 2pm for 1 hour", "make it 3"],
+    ],
+)
+def test_a_figure_that_may_mean_something_else_is_not_proposed(campus, turns):
+    assert Caller(campus)(*turns) == "needs_input"

@@ -23,6 +23,11 @@ HEDGED = [
     ("cancel #W1006 except for the mug", "#W1006"),
     ("cancel the mug", "#W1006"),
     ("cancel only the teapot in W1006", "#W1006"),
+    ("cancel #W1007 tomorrow", "#W1007"),
+    ("cancel #W1007, but not until Monday", "#W1007"),
+    ("Cancel #W1007. Do it next week.", "#W1007"),
+    ("When the kettle has come, cancel #W1007", "#W1007"),
+    ("cancel #W1007 at the end of the month", "#W1007"),
     ("If it can't come by Monday, cancel #W1007", "#W1007"),
 ]
 
@@ -89,6 +94,37 @@ def test_the_user_may_take_a_condition_back(alice):
     assert "if it is late" in alice.reply
     assert alice("go ahead anyway") == "needs_confirmation"
     assert (alice("yes"), alice.status("#W1007")) == ("resolved", "cancelled")
+
+
+@pytest.mark.parametrize(
+    "text", ["I move on Friday, so cancel #W1007", "cancel #W1007, I ordered it yesterday"]
+)
+def test_a_time_that_is_said_of_something_else_delays_nothing(read, model, text):
+    model.understand(do("cancel_order", order_id="#W1007"))
+    assert read(text) == "needs_confirmation"
+
+
+@pytest.mark.parametrize("only_if", ["Si no llega el lunes", "si no llega lunes", "none", None])
+def test_a_condition_in_another_language_stops_the_change_or_is_ruled_out_aloud(read, model, only_if):
+    model.understand(
+        {"commands": [{"do": "cancel_order", "values": {"order_id": "#W1007"}, "only_if": only_if}]}
+    )
+    read("anula W1007 si no llega el lunes")
+    reported = "lunes" in (only_if or "")
+    assert (read.pending is None, "on no condition" in read.reply) == (reported, not reported)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cancel W1007. Actually wait, don't.",
+        "should it not ship today, cancel W1007",
+        "send W1006 to 4 Fir Lane, Bend, OR 97701 and W1007 to 5 Elm St, Salem, OR 97301",
+    ],
+)
+def test_no_yes_waves_away_words_that_may_bear_on_the_change(alice, text):
+    alice(text, "yes", "yes")
+    assert alice.writes == []
 
 
 def test_ok_is_no_yes_to_what_was_only_asked_about(alice):

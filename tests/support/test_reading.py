@@ -64,12 +64,20 @@ def test_a_complaint_is_corrected_and_loses_nothing(alice):
     assert alice.pending["id"] != first
     assert alice("sorry, I meant the one with the kettle", "yes") == "escalated"
     [ticket] = alice.resources.get(Shop).everything("tickets").values()
-    details = "the driver was rude to me. Correction: it was the person on the phone"
+    details = "the driver was rude to me. Correction: actually, it was the person on the phone"
     assert (ticket["data"]["details"], ticket["data"]["order_id"]) == (details, "#W1006")
 
 
 def test_a_question_beside_a_call_for_a_person_is_not_for_the_policies(alice):
     assert alice("cancel order W1006", "Why do you ask so much? Get me a person.") == "escalation_offered"
+
+
+@pytest.mark.parametrize(
+    "text", ["your refund policy is unfair", "the kettle is broken", "my order never came"]
+)
+def test_a_statement_is_the_text_that_was_asked_for(alice, text):
+    assert alice("I want to complain", "yes", text) == "escalation_offered"
+    assert f"“{text}”" in alice.reply
 
 
 def test_a_topic_and_a_remark_are_not_the_details_of_a_complaint(alice):

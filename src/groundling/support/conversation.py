@@ -126,6 +126,7 @@ class Conversation:
                 assume="recent" if refers else "only",
                 unread=wish.unread,
                 tentative=wish.tentative,
+                translated=wish.translated,
             )
             dialogue.tasks.insert(0, task)
             self._progress.apply(task, wish.readings)
@@ -190,7 +191,7 @@ class Conversation:
     def _condition_stands(self, task: Task) -> bool:
         """A value alone does not take a condition back. Asking for the change anew does."""
         procedure = self._backend.procedures[task.intent]
-        conditional = task.unread and unread.is_conditional(task.unread.words, procedure)
+        conditional = task.unread and unread.conditions(task.unread.words, procedure)
         return bool(conditional) and not unread.acts(self._backend.turn.message, procedure)
 
     def _step_of(self, waiting: Waiting) -> Interrupt | None:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from groundling.files import wording
 from groundling.support import phrases, unread
 from groundling.support.backend import Backend
 from groundling.support.lists import chosen_by
@@ -18,16 +17,16 @@ from groundling.support.procedures.times import PERIOD, read_period
 from groundling.support.procedures.values import Reading, free_text, invalid, mentions, offers
 from groundling.support.state import Task, Unread, Waiting
 
-WORDING = wording(__file__)
 Readings = dict[str, Reading]
 
 # The types that are easiest to tell go first, so that a postcode or a year is never an id or an amount.
 _ORDER = ("email", "address", "date", "time", "duration", "number", "choice")
 # What a value leaves in the message once it is taken, so that its neighbours can still be told.
 _GAP = "§"
-_REASON = re.compile(r"\b(?:because(?: of)?|(?:the )?reason(?: is|:))\s+(.{3,})", re.IGNORECASE)
-# They begin with a sentence of at least four words: "about your service. Hurry up" tells nothing.
-_DETAILS = re.compile(r"(?:\w+\W+){2,}?\w+(?:[:,.;]| [-–—]| about| that)\s+((?:\S+(?<![.!?])\s+){3}.*)")
+# It begins with a sentence of at least four words: "about your service. Hurry up" tells nothing.
+_AFTER_THE_REQUEST = re.compile(
+    r"(?:\w+\W+){2,}?\w+(?:[:,.;?]| [-–—]| about| that)\s+((?:\S+(?<![.!?])\s+){3}.*)"
+)
 
 
 class Filler:
@@ -51,26 +50,20 @@ class Filler:
         records = [slot for slot in data if slot.type == "record" and self._may_take(slot, message)]
         for slot in records:
             if not self._backend.searches(slot):
-                self._take(slot, (await self._chooser(slot)).by_id(self._left))
+                self._by_id(slot, await self._chooser(slot))
         for kind in _ORDER:
             if kind == "time":
                 self._period([slot for slot in data if slot.type in ("time", "duration")])
             self._typed([slot for slot in data if slot.type == kind and self._may_take(slot, message)])
         texts = [slot for slot in data if slot.type == "text"]
         if texts and not self._asked:
-            self._unasked_text(texts, message)
+            self._unasked_text(texts[0])
         for slot in records:
             if slot.name not in self._found:
                 self._take(slot, await self._record(slot, (recent or {}).get(slot.name, "")))
         for slot in data:
             if slot.type == "list" and self._may_take(slot, message):
                 await self._list(slot)
-        for slot in texts:
-            if slot.name == self._asked and not any(one.value or one.among for one in self._found.values()):
-                self._found = {slot.name: free_text(slot, re.sub(r"(?i)^because\s+", "", message))}
-        self._found = self._found or self._disputed(message)
-        if texts and not self._asked:
-            self._amend(texts[0], message)
         for slot in (one for one in data if one.type == "record"):
             reading = self._found.get(slot.name) or Reading(self._task.values.get(slot.name))
             choices = (await self._chooser(slot)).choices
@@ -78,6 +71,14 @@ class Filler:
                 (slot, one) for one in choices if one.id in (reading.value, *reading.among, *reading.also)
             ]
         self._drop_partial_values()
+        for slot in (one for one in texts if one.name == self._asked):
+            # Whatever is not wholly a correction of another value is the text that was asked for.
+            values = self._task.values
+            new = (
+                one.among or one.value not in (None, values.get(name)) for name, one in self._found.items()
+            )
+            if self.unread() or not any(new):
+                self._found = {slot.name: free_text(slot, re.sub(r"(?i)^because\s+", "", message))}
         return self._found
 
     def unread(self) -> list[str]:
@@ -96,7 +97,7 @@ class Filler:
         procedure, text = self._procedure, self._without_texts
         found = unread.forbidden(text, procedure)
         if procedure.confirms:
-            found = found or unread.condition_in(text)
+            found = found or unread.conditions(text, procedure, " ".join(self._known))
             for slot, choice in self._named:
                 settled = self._asked == slot.name or self.listed or not procedure.takes_the_whole
                 if slot.name in self._found and not settled:
@@ -143,7 +144,7 @@ class Filler:
             for words in taken:
                 before, after = before.replace(words, _GAP), after.replace(words, _GAP)
             beside = [*re.findall(r"(\w+) (?:(?:the|an?) )?$", before), *re.findall(r"^[ -](\w+)", after)]
-            added = re.search(r"(?i)\b(?:me|myself) (?:and|with|\+) $", before) or re.match(
+            added = re.search(r"(?i)\b(?:another|(?:me|myself) (?:and|with|\+)) $", before) or re.match(
                 r"(?i)(?: \w+)? (?:and|plus|\+) (?:me|myself)\b", after
             )
             if added or any(
@@ -161,7 +162,7 @@ class Filler:
         for other in self._procedure.required_data:
             text = unread.without_record_names(text, other.noun) if other.type == "record" else text
         choices, _ = await chosen_by(self._backend, slot, text, values)
-        if slot.name in self._task.values and choices and re.search(r"(?i)\b(?:too|also|as well)\b", text):
+        if slot.name in self._task.values and choices and phrases.holds(text, "adding"):
             text = f"{self._task.values[slot.name]}; {text}"
         # A list that must be given is tried on the request, so that the reply can say what is amiss with it.
         tried = slot.name == self._asked or not (slot.optional or self._task.begun)
@@ -177,9 +178,6 @@ class Filler:
             return False
         named = bool(words_of(slot.noun) & words_of(message))
         asked = self._procedure.slot(self._asked)
-        if asked.type == "text":
-            pointed = named or re.search(r"(?i)\b(?:meant?|make (?:it|that)|one)\b", message)
-            return phrases.corrects(message) and bool(pointed) and len(message.split()) <= 12
         return slot.name not in self._task.values or slot.type != asked.type or named
 
     def _take(self, slot: Slot, reading: Reading | None) -> None:
@@ -190,6 +188,12 @@ class Filler:
                 if reading.words
                 else self._left
             )
+
+    def _by_id(self, slot: Slot, chooser: Chooser) -> None:
+        """What stands between several ids is left to be read, since it may be about only one of them."""
+        self._take(slot, reading := chooser.by_id(self._left))
+        for start, end in chooser.spans(self._left) if reading and not reading.words else ():
+            self._left = self._left[:start] + _GAP * (end - start) + self._left[end:]
 
     def _period(self, data: list[Slot]) -> None:
         """ "From 10am to noon" gives both the time and the duration, where there is one of each."""
@@ -222,8 +226,10 @@ class Filler:
                 if slot.name == self._asked and slot.type != "address" and offers(slot, text):
                     self._take(slot, invalid("in_part", slot))
                 continue
+            if slot.type == "number" and slot.name != self._asked and self._may_be_a_time(offered[-1].words):
+                continue
             named = [one for one in data if self._own_words(one, data) & words_of(text)]
-            if len(data) == 1 and len({one.value for one in offered}) > 1 and not phrases.corrects(text):
+            if len(data) == 1 and len({one.value for one in offered}) > 1:
                 self._take(slot, invalid("in_part", slot, offered[-1].words))
             elif len(data) == 1 or slot.type == "choice":
                 self._take(slot, offered[-1])
@@ -232,43 +238,30 @@ class Filler:
             elif [slot] == (named or [one for one in data if one.name == self._asked]):
                 self._take(slot, offered[-1])
 
+    def _may_be_a_time(self, number: str) -> bool:
+        """With no noun after it, "2" may give or correct a time as well as a number of people."""
+        following = self._left.partition(number)[2].split()[:1]
+        timed = (one for one in self._procedure.required_data if one.type in ("date", "time", "duration"))
+        open_ = any(self._task.begun or one.name not in self._found for one in timed)
+        return open_ and not unread.meaningful(" ".join(following))
+
     @staticmethod
     def _own_words(slot: Slot, data: list[Slot]) -> set[str]:
         counts = Counter(word for one in data for word in words_of(one.noun))
         return {word for word in words_of(slot.noun) if counts[word] == 1}
 
-    def _unasked_text(self, texts: list[Slot], message: str) -> None:
-        """What follows "because", or the request itself."""
-        for slot in texts:
-            if given := re.search(rf"(?i)\b{re.escape(slot.noun)}(?: is| should be|:)\s+(.+)", message):
-                return self._take(slot, free_text(slot, given[1]))
-        given = _REASON.search(message)
-        if (
-            not given
-            and not self._task.begun
-            and (given := _DETAILS.match(phrases.without_courtesy(message)))
-        ):
-            own = words_of(self._procedure.title)
-            asks = own & words_of(given[1]) and phrases.is_request(given[1], ())
-            given = None if asks or phrases.is_question(given[1]) else given
-        if given:
+    def _unasked_text(self, slot: Slot) -> None:
+        """What follows "because" or the slot's name, or else a statement that follows a new request."""
+        message = phrases.without_courtesy(self._message)
+        given = re.search(rf"(?i)\b(?:because(?: of)?|{re.escape(slot.noun)}(?: is|:))\s+(.{{3,}})", message)
+        text = given[1] if given else ""
+        if not text and not self._task.begun and (after := _AFTER_THE_REQUEST.match(message)):
+            procedure, rest = self._procedure, after[1]
+            qualifies = procedure.confirms and (unread.exceptions(rest) or unread.conditions(rest, procedure))
+            text = "" if qualifies or phrases.is_question(rest) or unread.acts(rest, procedure) else rest
+        if text:
             # The record that a complaint is about is often named within it.
-            self._take(texts[0], replace(free_text(texts[0], given[1]), words=""))
-        return None
-
-    def _amend(self, slot: Slot, message: str) -> None:
-        """A correction is added to the text, since "it was on Tuesday" says nothing without it."""
-        earlier, amendment = self._task.values.get(slot.name), phrases.amendment(message)
-        if not earlier or not amendment or slot.name in self._found:
-            return
-        others = [one for one in self._procedure.required_data if one.name in self._found]
-        # "Sorry, I meant the one with the kettle" corrects only the record, and "…it was 5 days" the number.
-        pointed = {"one", *(word for one in others for word in phrases.words(one.noun).split())}
-        said = phrases.words(amendment).split()
-        if others and (len(said) < 6 or pointed & set(said) or any(one.type != "record" for one in others)):
-            return
-        amended = WORDING["amended"].format(earlier=earlier.rstrip(". "), amendment=amendment)
-        self._found[slot.name] = replace(free_text(slot, amended), words="")
+            self._take(slot, replace(free_text(slot, text), words=""))
 
     async def _record(self, slot: Slot, recent: str) -> Reading | None:
         chooser, text = await self._chooser(slot), self._left.replace(_GAP, ";")
@@ -283,7 +276,8 @@ class Filler:
         if reading := chooser.unknown_id(text):
             return reading
         settled = slot.name in self._task.values and self._asked not in ("", slot.name)
-        if settled and not phrases.corrects(text):
+        # The name of an item, given for a list, does not choose another record that holds one too.
+        if settled and (self._found or self._procedure.slot(self._asked).type == "list"):
             return None
         return chooser.by_description(text)
 
@@ -297,7 +291,7 @@ class Filler:
     async def _nothing_found(self, slot: Slot) -> Reading | None:
         """Words that are strange to the procedure were probably meant as a name."""
         named = strange_words(self._left, self._procedure) - {"yes", "ok"}
-        if not named or phrases.refers_back(self._left) or slot.name in self._task.values:
+        if not named or phrases.holds(self._left, "pronouns") or slot.name in self._task.values:
             return None
         _, called = await self._backend.choices(slot, self._left)
         if called.outcome in ("done", "not_found") and not self._backend.tools[slot.source or ""].server:
@@ -309,10 +303,3 @@ class Filler:
         asked = slot.name == self._asked
         listed = self._waiting.listed if self._waiting and asked else []
         return Chooser(slot, choices, asked, listed, self._task.values.get(slot.name), self._procedure.title)
-
-    def _disputed(self, message: str) -> Readings:
-        """ "No, the address is wrong" gives no new value, so it is asked for again."""
-        if not re.search(r"(?i)\b(?:wrong|incorrect|different|another|mistake|typo)\b", message):
-            return {}
-        given = (slot for slot in self._procedure.required_data if slot.name in self._task.values)
-        return {slot.name: Reading() for slot in given if words_of(slot.noun) & words_of(message)}

@@ -42,6 +42,10 @@ class Wish:
     refers_back: bool = False
     # Whether it was only asked about, as in "is it too late to cancel?".
     tentative: bool = False
+    # Whether only a model could read it.
+    translated: bool = False
+    # The stretches that code did not read word for word.
+    left: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

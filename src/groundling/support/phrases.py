@@ -37,7 +37,6 @@ _DROP = (
 _DONE = (
     r"(?:im |i am |were |we are )?all (?:set|good|done|sorted)|(?:im|i am) (?:done|good|fine|finished)"
     r"|(?:thats|that is|thatll be|that will be|that was) (?:all|everything)(?: i needed| for (?:now|today))?"
-    r""
     r"|thats it|nothing (?:else|more)|no more questions|(?:good ?)?bye"
     r"|thank(?:s| you) (?:anyway|all the same)"
 )
@@ -46,6 +45,8 @@ _REPEAT = (
     r"| yourself)?)|come again|pardon(?: me)?|what(?: was that| did you(?: just)? say)?|huh|one more time"
     r"|i didnt (?:catch|get|hear) that"
 )
+_PERSON = r"human(?: being)?|person|agent|someone|somebody|operator|staff"
+_FOR_A_PERSON = r"i|id|can|could|let|me|want|need|would|like|get|give|speak|talk|chat|to|with|an?|real|live"
 _ASKS = r"what|whats|where|wheres|when|which|who|whose|why|how|(?:is|are|do|does|did|can|could|will|has|may)"
 _TELL = r"tell me|explain|define|describe|summari[sz]e|list|find"
 _OPENING = rf"^(?:(?:{_FILLER}|wait|but|also|first|no|yes|btw|by the way|before that|hold on) )*"
@@ -120,18 +121,6 @@ def is_no(text: str, title: str = "") -> bool:
     return _made_of(text, refusal, rf"{_FILLER}|{_DROP}")
 
 
-def forbids(text: str, titles: Iterable[str]) -> bool:
-    """As "don't cancel order 17" does. One that goes on, as with "…, but order 18", asks for something."""
-    verbs = "|".join(word for title in titles for word in words(title).split()[:1]) or "pass"
-    found = re.fullmatch(
-        rf"{_OPENING}(?:dont|do not|i (?:dont|do not|no longer) want to) ({verbs})((?: \w+){{0,4}})",
-        words(text),
-    )
-    if not found or re.search(r"[?;]", text) or re.search(rf"(?i)\b{found[1]}\b.*[,.] *(?!please)\w", text):
-        return False
-    return not re.search(rf"\b(?:but|just|only|instead|and|{verbs})\b", found[2])
-
-
 def is_never_mind(text: str, title: str = "") -> bool:
     """ "Cancel that" ends a request, unless the request is to cancel something."""
     cancel = "" if "cancel" in title.lower() else r"|cancel(?: that| this| (?:the|my|this) request)?"
@@ -144,6 +133,11 @@ def is_all_set(text: str) -> bool:
 
 def is_repeat(text: str) -> bool:
     return _made_of(text, _REPEAT) or text.lower() == "sorry?"
+
+
+def is_for_a_person(text: str) -> bool:
+    """Replies say "ask me for a person", so that works whatever the classifier was trained on."""
+    return _made_of(text, _PERSON, rf"{_FILLER}|{_FOR_A_PERSON}")
 
 
 def is_courtesy(text: str) -> bool:
@@ -165,89 +159,21 @@ def is_question(text: str) -> bool:
     return text.endswith("?") or bool(re.match(rf"{_OPENING}(?:{_ASKS}|{_TELL}) (?!not\b)", words(text)))
 
 
+def holds(text: str, kind: str) -> bool:
+    """Whether it has one of the words of that kind in `wording.yaml`."""
+    return not set(WORDING["words"][kind].split()).isdisjoint(words(text).split())
+
+
 def wonders(text: str) -> bool:
     """Whether it asks about something, where "could you…" asks for it."""
     return (is_question(text) or "?" in text) and not re.search(
-        r"\b(?:can|could|will|would) (?:you|u)\b", words(text)
+        r"\b(?:can|[cw]ould|will) y?o?u\b", words(text)
     )
-
-
-def is_personal(text: str) -> bool:
-    """Whether it is about a record of the user's own."""
-    return bool(re.search(r"(?i)\d|\bmy\b", text))
-
-
-def is_request(text: str, verbs: Iterable[str]) -> bool:
-    """Whether it begins as a new request does, and not as an answer."""
-    wish = r"(?:i|id) (?:also |just |would |really )?(?:want|need|like|wanna) (?:to|an?)"
-    wish += r"|let me|show|give me|send me|(?:refund|return) (?:it|my|me|the|this|that|order)"
-    return bool(re.match(rf"{_OPENING}(?:{'|'.join([wish, *map(re.escape, verbs)])})\b", words(text)))
-
-
-def replaces(text: str) -> bool:
-    """Whether a new request is in place of the open one, and not beside it."""
-    given_up = r"never ?mind|forget (?:it|that|the|about)|scratch that|changed my mind"
-    return bool(
-        re.search(rf"\b(?:instead|rather|{given_up})\b|^(?:no|actually)\b(?! (?:{_ASKS}) )", words(text))
-    )
-
-
-def corrects(text: str) -> bool:
-    marks = r"^(?:no|not|nope)\b|\b(?:actually|sorry|meant?|instead|wait|oops|wrong|make (?:it|that)|other)\b"
-    return bool(re.search(marks, words(text)))
-
-
-def amendment(text: str) -> str:
-    """What "actually, it was on Tuesday" says about an account that was given, or nothing."""
-    found = re.fullmatch(
-        r"(?i)(?:(?:no|actually|sorry|wait|oops|correction)\W+)+"
-        r"((?:it was|i meant|he|she|they|the|my|your)\b(?:\W+\w+){2,}\W*)",
-        text,
-    )
-    return found[1] if found and not re.search(r"(?i)\?|\binstead\W*$", text) else ""
-
-
-def refers_back(text: str) -> bool:
-    return bool(re.search(r"\b(?:it|its|that|this|them|they|same|the order)\b", words(text)))
-
-
-def verb_for_it(text: str) -> str:
-    """The verb of a request that names nothing, such as "cancel it", or else nothing."""
-    asking = r"(?:(?:can|could) (?:you|i) |(?:i want|id like|i would like) to )?(?:please )?"
-    found = re.fullmatch(rf"{_OPENING}{asking}(\w+) (?:it|that|this)(?: (?:{_FILLER}|for me))*", words(text))
-    return found[1] if found else ""
 
 
 def follows_up(text: str) -> bool:
     """As "and the kettle?" and "what about order 17?" do."""
-    return bool(re.fullmatch(rf"{_OPENING}(?:and|what about|how about|same for)(?: \w+){{1,6}}", words(text)))
-
-
-def wants_a_person(text: str) -> bool:
-    person = r"(?:human(?: being| agent)?|(?:real |live )?(?:person|agent)|someone|somebody|operator|staff)"
-    asking = (
-        r"\b(?:(?:speak|talk|chat) (?:to|with)|(?:get|give|find|connect|transfer) me(?: to| with)?|want|need)"
-    )
-    return bool(
-        re.search(rf"{asking} (?:an? )?{person}\b(?! to| who)|^(?:an? )?{person}(?: please)?$", words(text))
-    )
-
-
-def is_about_policy(text: str) -> bool:
-    """A question about the rules, as against a request under them."""
-    said = words(text)
-    if re.search(r"\b(?:polic(?:y|ies)|terms and conditions|rules?)\b", said):
-        return True
-    general = (
-        r"\b(?:(?:can|could|may) (?:i|an? \w+|\w+s)|is it possible|do you)\b"
-        # "Can I see when it arrives?" sets no condition.
-        r".*(?<!see)(?<!check)(?<!know)(?<!ask)(?<!out)(?<!me) (?:after|once|if|when|that (?:has|is))\b"
-        r"|\bhow (?:long|many days) (?:do i have|have i got|after)\b|\bwhat (?:happens )?if\b"
-        r"|\bhow long (?:do|does) (?!it )(?:an? )?\w+ (?:usually |normally )?take\b"
-        r"|\bhow (?:do|should) i (?:pack|post|send(?: \w+){1,3} back)\b"
-        r"|\b(?:(?:am i|are we|is it) allowed|window|warranty|guarantee|(?:i|you) (?:exchange|swap))\b"
-    )
-    return bool(re.search(general, said)) and not re.search(r"\d{3}|\bmy (?:last|latest|first)\b", said)
+    return bool(re.fullmatch(r"(?:and|what about|how about)(?: \w+){1,6}", words(text)))
 
 
 def clauses(text: str) -> list[str]:

@@ -25,6 +25,7 @@ from groundling.support.moves import AskPolicy, Give, Move, Start, Unclear
 from groundling.support.options import Manual, Manuals, SupportOptions
 from groundling.support.procedures.checks import tools_of, use_problems
 from groundling.support.procedures.format import Interrupt
+from groundling.support.procedures.hedges import is_hedged
 from groundling.support.procedures.ledger import Ledger
 from groundling.support.progress import Progress, outcome_of
 from groundling.support.request import Request
@@ -153,7 +154,7 @@ class Support(Skill):
         if not (waiting := self._dialogue.waiting):
             return ""
         task = self._dialogue.tasks[0] if self._backend and self._dialogue.tasks else None
-        corrects = isinstance(self._move, Give) or phrases.corrects(self._text)
+        corrects = isinstance(self._move, Give) or is_hedged(self._text)
         if task and isinstance(self._move, Give | Unclear) and self._move.bearing == "sure" and corrects:
             # What looked like a correction went to another skill, so the next yes must not pass it over.
             task.unread = task.unread or self._move.unread

@@ -35,6 +35,8 @@ class Task(BaseModel):
     unread: Unread | None = None
     # Whether the user only asked about it, so that "ok" acknowledges and does not agree.
     tentative: bool = False
+    # Whether only a model could read the request, so that code would have seen no condition in it.
+    translated: bool = False
     # What this turn's message offered for a value, where that was not good enough.
     doubts: dict[str, Reading] = Field(default_factory=dict, exclude=True)
 

@@ -43,7 +43,7 @@ from groundling.support.procedures.values import Reading, typed
 from groundling.support.prospects import sure_to_be_refused
 from groundling.support.state import Task, Waiting
 from groundling.support.stops import LISTED, Stop, question, report
-from groundling.support.unread import acts, is_conditional
+from groundling.support.unread import conditions, qualifies
 from groundling.text import paragraphs
 from groundling.tools.tool import Tool
 
@@ -74,14 +74,14 @@ class Run:
         if not stop.waiting or not task.unread:
             return stop
         words = shown(task.unread.words)
-        task.unread.binding |= is_conditional(task.unread.words, self._procedure)
+        task.unread.binding |= bool(conditions(task.unread.words, self._procedure))
         if stop.waiting.on == "value" and not task.unread.binding:
             task.unread, task.assume, stop.waiting.unmatched = None, "nothing", True
             return replace(stop, text=paragraphs(WORDING["unread"]["passed"].format(words=words), stop.text))
         given = (slot for slot in self._procedure.required_data if slot.name in self._facts)
         values = "; ".join(f"{slot.noun}: {self._described(slot)}" for slot in given)
         understood = f"{self._procedure.title} ({values})" if values else self._procedure.title
-        task.unread.binding |= task.unread.central or acts(task.unread.words, self._procedure)
+        task.unread.binding |= task.unread.central or qualifies(task.unread.words, self._procedure)
         text = WORDING["unread"]["binding" if task.unread.binding else "asking"]
         text = text.format(words=words, understood=understood)
         return Stop(text, "needs_input", Waiting(on="meaning", prompt=text))
@@ -226,7 +226,8 @@ class Run:
         described = seal(self._task.intent, text, *calls)
         asking = Waiting(on="confirm", prompt=text, name=step.id, seal=described)
         if not self._accepted or self._task.unread:
-            return Stop(text, "needs_confirmation", asking)
+            warning = WORDING["at_once"] if self._task.translated else ""
+            return Stop(paragraphs(warning, text), "needs_confirmation", asking)
         if self._accepted.seal != described:
             return Stop(paragraphs(WORDING["changed"], text), "needs_confirmation", asking)
         if self._backend.seconds_left < LEAST_SECONDS:

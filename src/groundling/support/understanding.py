@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from groundling.stemming import stem
+from groundling.files import wording
 from groundling.support import phrases, unread
 from groundling.support.backend import Backend
 from groundling.support.filling import Filler, Readings
@@ -19,16 +19,19 @@ from groundling.support.moves import (
     Remark,
     Repeat,
     Unclear,
+    Wish,
 )
 from groundling.support.names import named_in
 from groundling.support.policy import answering_passages
-from groundling.support.procedures.checks import tools_of
 from groundling.support.procedures.choosing import words_of
-from groundling.support.procedures.format import Procedure
+from groundling.support.procedures.format import Slot
+from groundling.support.procedures.hedges import is_hedged
+from groundling.support.procedures.values import free_text
 from groundling.support.state import Dialogue, Task, Waiting
-from groundling.support.wishes import LIKELY, SURE, VERY_SURE, Wishes
+from groundling.support.wishes import LIKELY, SURE, VERY_SURE, Wishes, is_personal, replaces
 from groundling.text import clip, one_line
 
+WORDING = wording(__file__)
 _LONGEST = 4_000
 _ORDINALS = (r"1|first|former", r"2|second|latter|last")
 
@@ -38,7 +41,6 @@ class Understanding:
         self._backend = backend
         self._dialogue = dialogue
         self._wishes = Wishes(backend, dialogue, examples)
-        self._rank = self._wishes.rank
         self._filler: Filler | None = None
         self.text = self._text = one_line(clip(backend.turn.message, _LONGEST))
         self._waiting = dialogue.waiting
@@ -58,11 +60,6 @@ class Understanding:
             readings = await self._filler.read(self._text)
         if not readings and self._waiting and phrases.is_no(self._text):
             return Drop()
-        answered = self._waiting and self._waiting.name in readings and readings[self._waiting.name].value
-        if answered and phrases.follows_up(self._text) and not self._awaits_text:
-            return self._give(readings)
-        if phrases.amendment(self._text) and readings.keys() & self._text_names:
-            return Give(readings, bearing="sure")
         if readings and not self._may_move_on(readings):
             return self._give(readings)
         move = await self._request(readings)
@@ -101,13 +98,19 @@ class Understanding:
             return Drop(everything=True)
         if phrases.is_never_mind(text, self._title if waiting else "cancel"):
             return Drop(bearing=bearing)
-        changes = [one.title for one in self._backend.procedures.values() if one.confirms]
-        if phrases.forbids(text, [self._title] if waiting else changes) and not self._awaits_text:
+        changes = (
+            [self._backend.procedures[self._task.intent]]
+            if self._task
+            else [one for one in self._backend.procedures.values() if one.confirms]
+        )
+        if not self._awaits_text and any(unread.only_forbids(text, one) for one in changes):
             return Drop()
         if not waiting and phrases.is_no(text):
             return Remark("lapsed", bearing=bearing) if lapsed else Drop(everything=True, bearing=bearing)
         if not waiting and phrases.is_yes(text) and (lapsed or not phrases.is_courtesy(text)):
             return Remark("lapsed" if lapsed else "nothing_waiting", bearing=bearing)
+        if self._awaits_text and phrases.is_yes(text):
+            return Remark()
         if not text or (phrases.is_courtesy(text) and not (waiting and phrases.is_yes(text))):
             return Remark(None if waiting else "listening", bearing=bearing)
         return None
@@ -146,49 +149,29 @@ class Understanding:
             return replace(start, bearing="whole")
         if phrases.is_yes(text):
             return Remark()
-        ranking = (await self._rank(text))[0]
+        ranking = (await self._wishes.rank(text))[0]
         if ranking.intent in listed and ranking.confidence >= SURE:
             return await self._wishes.start([(ranking.intent, f"{waiting.said}; {text}")], waiting.said)
         return None
 
     def _may_move_on(self, readings: Readings) -> bool:
         """An answer such as "my last order" is one, however much it sounds like a request to track it."""
-        if self._sounds_like_a_request or phrases.wants_a_person(self._text):
+        assert self._filler
+        asked = readings.get(self._waiting.name) if self._waiting else None
+        if self._awaits_text:
+            return bool(asked) or phrases.is_question(self._text)
+        if any(map(phrases.is_for_a_person, phrases.clauses(self._text))):
             return True
-        asked = self._waiting.name if self._waiting else ""
-        if (
-            self._task
-            and asked in readings
-            and self._backend.procedures[self._task.intent].slot(asked).type != "record"
-        ):
+        if asked and asked.value and phrases.follows_up(self._text):
             return False
-        others = self._title_words - words_of(self._title)
-        return not self._awaits_text and bool(others & words_of(self._text))
-
-    @property
-    def _sounds_like_a_request(self) -> bool:
-        return phrases.is_question(self._text) or phrases.is_request(self._text, self._verbs)
-
-    @property
-    def _verbs(self) -> set[str]:
-        """What a request may begin with. A title begins with a verb, but `order_status` with a noun."""
-        procedures = self._backend.procedures.values()
-        titles = [phrases.words(one.title).partition(" ") for one in procedures]
-        objects = [rest for _, _, rest in titles]
-        objects += [slot.noun for one in procedures for slot in one.required_data]
-        things = words_of(" ".join(objects))
-        openers = {one.intent.lower().partition("_")[0] for one in procedures}
-        verbs = {verb for verb, _, _ in titles} | {word for word in openers if stem(word) not in things}
-        return verbs - {""}
+        if phrases.is_question(self._text):
+            return True
+        others = (self._title_words - words_of(self._title)) & words_of(self._text)
+        return bool(others) and not (asked and asked.words and not self._filler.unread())
 
     @property
     def _title_words(self) -> set[str]:
         return words_of(" ".join(one.title for one in self._backend.procedures.values()))
-
-    @property
-    def _text_names(self) -> set[str]:
-        data = self._backend.procedures[self._task.intent].required_data if self._task else []
-        return {one.name for one in data if one.type == "text"}
 
     @property
     def _confirming(self) -> bool:
@@ -198,89 +181,111 @@ class Understanding:
 
     @property
     def _awaits_text(self) -> bool:
-        return self._waiting is not None and self._waiting.name in self._text_names
+        return bool(self._waiting and self._text_slot and self._waiting.name == self._text_slot.name)
+
+    @property
+    def _text_slot(self) -> Slot | None:
+        """The free text that is asked for, or else the task's first."""
+        data = self._backend.procedures[self._task.intent].required_data if self._task else []
+        texts = [one for one in data if one.type == "text"]
+        asked = [one for one in texts if self._waiting and one.name == self._waiting.name]
+        return next(iter(asked or texts), None)
+
+    def _addition(self) -> Readings:
+        """A person will read a ticket, so a further statement at its offer needs no reading here."""
+        slot, task, pending, text = self._text_slot, self._task, self._dialogue.pending, self._text
+        if not (slot and task and slot.name in task.values and pending and pending.on == "escalate"):
+            return {}
+        if (
+            not (self._filler and self._filler.unread())
+            or is_hedged(text)
+            or phrases.is_question(text)
+            or phrases.hesitates(text)
+        ):
+            return {}
+        amended = WORDING["amended"].format(earlier=task.values[slot.name].rstrip(". "), addition=text)
+        return {slot.name: free_text(slot, amended)}
 
     async def _request(self, readings: Readings) -> Move:
         """A new request or a side question; failing those, whatever it gives to the task in hand."""
-        text, parts = self._text, phrases.clauses(self._text)[:4]
-        whole, *of_parts = await self._rank(text, *(parts if parts[1:] else ()))
-        if (whole.abstains or whole.confidence < SURE) and self._sounds_like_a_request:
-            whole = await self._without_names(whole)
-        # It takes more to leave an open task, unless the message is plainly a request.
-        needed = VERY_SURE if self._task and not self._sounds_like_a_request else SURE
-        sure = (
-            self._backend.procedures[whole.intent]
-            if not whole.abstains and whole.confidence >= needed
-            else None
-        )
-        if not self._task and (better := await self._wishes.better_reading(whole, text)):
-            sure = self._backend.procedures[better]
-        sure = self._for_the_last_record() or sure
-        if len(requests := _several(parts, of_parts, self._verbs, self._backend.procedures)) > 1:
-            return await self._wishes.start(requests, text)
-        if other := await self._wishes.beside_a_denial(text):
-            return await self._wishes.start([(other, text)], text, certain=False)
-        if not self._task and (not sure or phrases.follows_up(text)) and (move := await self._follow_up()):
+        text, task, wishes = self._text, self._task, self._wishes
+        if len(requests := await wishes.several(text)) > 1:
+            return await wishes.start(requests, text)
+        if other := await wishes.beside_a_denial(text):
+            return await wishes.start([(other, text)], text, certain=False)
+        ranking = await self._without_names((await wishes.rank(text))[0])
+        wish = await self._likeliest(ranking)
+        if not task and (not wish or phrases.follows_up(text)) and (move := await self._follow_up()):
             return move
-        if passages := await answering_passages(self._backend, text, sure):
-            return AskPolicy(passages, bearing="possible")
-        if sure and not (self._task and sure.intent == self._task.intent):
-            start = await self._wishes.start(
-                [(sure.intent, text)], text, certain=whole.confidence >= VERY_SURE
-            )
-            # "Change it to 4pm" sounds like another change, but only the task in hand has a use for the time.
-            wish = start.wishes[0]
-            taken = [
-                one for name, one in wish.readings.items() if one.value and sure.slot(name).type != "list"
-            ]
-            useless = sure.confirms and wish.unread and wish.refers_back and not taken
-            return self._give(readings) if readings and useless else start
-        if phrases.wants_a_person(text):
+        # A procedure for this comes first, since it may have its own wording.
+        if (not wish or wish.left) and any(map(phrases.is_for_a_person, phrases.clauses(text))):
             return AskForPerson(bearing="sure")
+        answers = self._awaits_text and not phrases.is_question(text)
+        if not answers and (passages := await answering_passages(self._backend, text, wish)):
+            return AskPolicy(passages, bearing="possible")
+        if wish and not (task and wish.intent == task.intent):
+            if readings and self._fits_the_task_better(wish):
+                return self._give(readings)
+            return await wishes.start([(wish.intent, text)], text, certain=ranking.confidence >= VERY_SURE)
         # "Why is my parcel late?" may be a complaint. "What is the penalty?" is the answer to nothing.
-        aside = self._awaits_text and re.fullmatch(r"(?i)(?:wh|how)(?!.*\b(?:i|my|me|you|your)\b).*\?", text)
-        if readings and not aside:
-            return self._give(readings, ours=bool(sure))
-        if sure and self._filler and (self._filler.unread() or self._filler.objection()):
+        aside = self._awaits_text and text.endswith("?") and not is_personal(text)
+        if (readings and not aside) or self._addition():
+            return self._give(readings, ours=bool(wish))
+        if wish and self._filler and (self._filler.unread() or self._filler.objection()):
             return self._give({}, ours=True)
-        if sure and self._waiting and self._waiting.on == "meaning":
+        if wish and self._waiting and self._waiting.on == "meaning":
             return Give({})
-        if sure:
+        if wish:
             return Remark("need_yes_or_no" if self._dialogue.pending else None)
-        if phrases.is_about_policy(text) and whole.abstains:
+        if phrases.holds(text, "rules") and ranking.abstains:
             return AskPolicy([], bearing="none")
-        return self._unclear(whole)
+        return self._unclear(ranking)
+
+    async def _likeliest(self, ranking: Ranking) -> Wish | None:
+        """None unless the classifier is sure enough. It takes more to leave an open task on a mere hint."""
+        text, intent = self._text, None
+        if not self._task:
+            intent = self._wishes.for_the_last_record(text) or await self._wishes.better_reading(
+                ranking, text
+            )
+        if not intent and not ranking.abstains:
+            plain = phrases.is_question(text) or unread.acts(text, self._backend.procedures[ranking.intent])
+            needed = SURE if plain or not self._task else VERY_SURE
+            intent = ranking.intent if ranking.confidence >= needed else None
+        return await self._wishes.wish(intent, text) if intent else None
+
+    def _fits_the_task_better(self, wish: Wish) -> bool:
+        """ "Change it to 4pm" sounds like another change, but only the open task has a use for a time."""
+        other = self._backend.procedures[wish.intent]
+        if self._awaits_text and not phrases.is_question(self._text):
+            asks = phrases.holds(self._text, "wanting") or unread.acts(self._text, other)
+            return bool(wish.left) or not asks
+        taken = any(one.value and other.slot(name).type != "list" for name, one in wish.readings.items())
+        return other.confirms and bool(wish.unread) and wish.refers_back and not taken
 
     async def _without_names(self, unsure: Ranking) -> Ranking:
         """No examples can name every product, so "the wall clock in oak" is ranked as "the product"."""
-        if not (
-            named := await named_in(self._backend, self._text, [one.intent for one in unsure.candidates])
-        ):
+        if not unsure.abstains and unsure.confidence >= SURE:
             return unsure
-        ranking = (await self._rank(named.with_name(named.noun)))[0]
+        named = await named_in(self._backend, self._text, [one.intent for one in unsure.candidates])
+        # A name alone asks for nothing in particular.
+        if not named or len(named.with_name("").split()) < 2:
+            return unsure
+        ranking = (await self._wishes.rank(named.with_name(named.noun)))[0]
         return ranking if ranking.intent in named.intents and ranking.confidence >= SURE else unsure
-
-    def _for_the_last_record(self) -> Procedure | None:
-        """ "Cancel it" is about an order or a subscription, whichever the last request was about."""
-        last, verb = self._backend.procedures.get(self._dialogue.last_intent), phrases.verb_for_it(self._text)
-        if self._task or not last or not verb:
-            return None
-        changes = [one for one in self._backend.procedures.values() if one.confirms]
-        rivals = [one for one in changes if phrases.words(one.title).startswith(f"{verb} ")]
-        sources = tools_of(last)
-        fitting = [one for one in rivals if any(slot.source in sources for slot in one.required_data)]
-        return fitting[0] if len(fitting) == 1 < len(rivals) else None
 
     def _give(self, readings: Readings, *, ours: bool = False) -> Give:
         """In a question, a number or a word may be part of a side question for another skill."""
         assert self._filler
+        if addition := self._addition():
+            return Give(addition | readings, bearing="sure")
         text, left = self._text, self._filler.unread()
         doubt = self._filler.objection() or unread.quoted(left, binding=self._confirming)
         if doubt and self._confirming:
             readings = {name: one for name, one in readings.items() if not one.problem}
         if not doubt and not self._awaits_text and not any(one.problem for one in readings.values()):
             return Give(readings)
-        aside = phrases.is_question(text) and not (ours or len(text.split()) <= 3 or phrases.corrects(text))
+        aside = phrases.is_question(text) and not (ours or len(text.split()) <= 3)
         return Give(readings, doubt, bearing="none" if aside else "sure")
 
     def _unclear(self, ranking: Ranking) -> Move:
@@ -288,20 +293,20 @@ class Understanding:
         if self._dialogue.pending and phrases.hesitates(text):
             return Unclear()
         likely = [guess.intent for guess in ranking.candidates[:2] if guess.confidence >= LIKELY]
-        if self._task and not phrases.replaces(text):
+        if self._task and not replaces(text):
             likely = []
         likely = [intent for intent in likely if not self._task or intent != self._task.intent]
         doubt = unread.quoted([text], binding=True) if self._confirming and not likely else None
         foreign = all(unread.strange(text, self._backend.procedures[intent]) for intent in likely)
-        if foreign and phrases.is_question(text) and not phrases.is_personal(text):
+        if foreign and phrases.is_question(text) and not is_personal(text):
             return Unclear(likely, doubt, bearing="none")
-        ours = self._waiting and not self._sounds_like_a_request
+        ours = self._waiting and not phrases.is_question(text)
         return Unclear(likely, doubt, bearing="sure" if ours else "possible")
 
     async def _follow_up(self) -> Move | None:
         """A record alone asks the last request again, for that record."""
         procedure = self._backend.procedures.get(self._dialogue.last_intent)
-        if not procedure or len(self._text.split()) > 8 or phrases.is_about_policy(self._text):
+        if not procedure or len(self._text.split()) > 8 or phrases.holds(self._text, "rules"):
             return None
         if not await self._backend.equip(procedure):
             return None
@@ -315,28 +320,3 @@ class Understanding:
         if said & self._title_words or (len(said) > 1 and not phrases.follows_up(self._text)):
             return None
         return await self._wishes.start([(procedure.intent, self._text)], "", follows=True)
-
-
-def _several(
-    parts: list[str], rankings: list[Ranking], verbs: set[str], procedures: dict[str, Procedure]
-) -> list[tuple[str, str]]:
-    """The requests in a message's parts. A part that is none belongs to the one before it."""
-    requests: list[tuple[str, str]] = []
-    before = ""
-    for part, ranking in zip(parts, rankings, strict=False):
-        # "It never arrived" is the reason for a request, and not one of its own.
-        worded = phrases.is_question(part) or phrases.is_request(part, verbs)
-        named = not ranking.abstains and unread.acts(part.split()[0], procedures[ranking.intent])
-        asks = (
-            (worded or named)
-            and not ranking.abstains
-            and ranking.confidence >= (SURE if named else VERY_SURE)
-        )
-        if asks and not (requests and requests[-1][0] == ranking.intent):
-            requests.append((ranking.intent, before + part))
-            before = ""
-        elif requests:
-            requests[-1] = (requests[-1][0], f"{requests[-1][1]} and {part}")
-        else:
-            before += f"{part}. "
-    return requests

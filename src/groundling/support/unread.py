@@ -13,13 +13,15 @@ from groundling.files import wording
 from groundling.stemming import stem
 from groundling.support import phrases
 from groundling.support.procedures.choosing import Choice, words_of
-from groundling.support.procedures.format import Procedure
-from groundling.support.procedures.hedges import CONDITION, DELAY, EXCEPTION, NEGATION, stretches
+from groundling.support.procedures.format import Procedure, Slot
+from groundling.support.procedures.hedges import CONDITION, DELAY, EXCEPTION, NEGATION, is_hedged, stretches
+from groundling.support.procedures.values import offers
 from groundling.support.state import Unread
 from groundling.text import clip
 
 WORDING = wording(__file__)
 _EMPTY, _QUALIFYING = ({stem(word) for word in WORDING[key].split()} for key in ("empty", "qualifying"))
+_DAY_TO_COME = Slot(name="day", type="date", question="When?", min="today + 1 days")
 _QUOTED = 160
 # A thing that fewer than one example in so many names is only an instance, as "the toaster" is.
 _USUAL = 20
@@ -52,7 +54,7 @@ def unread_stretches(text: str, procedure: Procedure, known: Iterable[str], *, l
     """`listed` says that parts of the record were chosen, which is what "only" then means."""
     parts = stretches(_THE_REST.sub("", text) if listed else text)
     # In "no, keep that. Cancel the other", the refusal is of the question before.
-    while parts[1:] and phrases.is_no(parts[0]):
+    while parts and phrases.is_no(parts[0]) and (parts[1:] or text.startswith(f"{parts[0]} ")):
         del parts[0]
     return [part for part in parts if phrases.without_courtesy(part) and strange(part, procedure, known)]
 
@@ -63,20 +65,32 @@ def quoted(parts: Sequence[str], *, binding: bool = False) -> Unread | None:
     return Unread(words=clip(words, _QUOTED), binding=binding or bool(hedged)) if parts else None
 
 
-def condition_in(text: str) -> list[str]:
-    return [part for part in stretches(text) if re.search(CONDITION, part, re.IGNORECASE)]
-
-
-def is_conditional(words: str, procedure: Procedure) -> bool:
-    """Whether unread words say when a change is wanted. No answer to a question settles that."""
+def conditions(text: str, procedure: Procedure, known: str = "") -> list[str]:
+    """The stretches that say if or when a change is wanted. A day in `known` only describes the record."""
     timed = any(slot.type in ("date", "time", "duration", "number") for slot in procedure.required_data)
-    delayed = (part for part in stretches(words) if not timed and re.search(DELAY, part, re.IGNORECASE))
-    return procedure.confirms and (bool(condition_in(words)) or any(acts(one, procedure) for one in delayed))
+    return [
+        part
+        for part in (stretches(text) if procedure.confirms else ())
+        if re.search(CONDITION, part, re.IGNORECASE) or (not timed and _puts_off(part, procedure, known))
+    ]
+
+
+def _puts_off(part: str, procedure: Procedure, known: str) -> bool:
+    """A time that is said of something else, as in "I move on Friday", delays nothing."""
+    days = (one for one, _ in offers(_DAY_TO_COME, part) if one.value and one.value not in known)
+    times = [*re.findall(DELAY, part, re.IGNORECASE), *(one.words for one in days)]
+    before = (_stems(re.sub(f"(?i){NEGATION}", "", part.partition(time)[0])) for time in times)
+    return any(acts(part, procedure) or words <= _EMPTY | _QUALIFYING for words in before)
 
 
 def acts(text: str, procedure: Procedure) -> bool:
     """Whether it holds the word for what the procedure does."""
     return bool(_action_words(procedure) & _stems(text))
+
+
+def qualifies(text: str, procedure: Procedure) -> bool:
+    """Whether unread words may bear on what is done, and are not merely a remark beside it."""
+    return acts(text, procedure) or is_hedged(text) or bool(_QUALIFYING & _stems(text))
 
 
 def denials(text: str, procedure: Procedure) -> list[str]:
@@ -93,6 +107,20 @@ def forbidden(text: str, procedure: Procedure) -> list[str]:
     """Its denials, unless another stretch asks for the same, as in "don't cancel 17, cancel 18"."""
     denied = denials(text, procedure)
     return [] if any(acts(part, procedure) for part in stretches(text) if part not in denied) else denied
+
+
+def only_forbids(text: str, procedure: Procedure) -> bool:
+    """As "don't cancel order 17" does: it denies the change, and says nothing else."""
+    rest = re.sub(rf"(?i){NEGATION}|\S*\d\S*|\bwait\b", "", text)
+    return (
+        bool(forbidden(text, procedure))
+        and not phrases.wonders(text)
+        and not strange(rest, procedure)
+        and all(
+            part in denials(text, procedure) or phrases.hesitates(part) or phrases.is_no(part)
+            for part in stretches(text)
+        )
+    )
 
 
 def exceptions(text: str) -> list[str]:
@@ -123,6 +151,10 @@ def part_named(text: str, choice: Choice, noun: str) -> list[str]:
     if named == heads or re.search(rf"(?i)\b(?:whole|entire) {re.escape(noun)}", text):
         return []
     return [part for part in stretches(text) if any(head & words_of(part) for head in named)]
+
+
+def meaningful(text: str) -> set[str]:
+    return _stems(text) - _EMPTY
 
 
 def _action_words(procedure: Procedure) -> set[str]:

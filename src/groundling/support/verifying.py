@@ -14,6 +14,7 @@ from groundling.support.procedures.hedges import NEGATION, stretches
 from groundling.support.procedures.values import Reading, free_text, invalid, mentions, offers
 from groundling.support.request import Command
 from groundling.support.state import Dialogue, Task, Unread
+from groundling.support.wishes import replaces
 
 
 class Verifier:
@@ -45,7 +46,7 @@ class Verifier:
         elif self._task and not refused and request.PERSON not in said and (moves or wishes):
             moves += self._overlooked(cannot=request.CANNOT in said)
         if wishes:
-            moves.append(Start(wishes, not give and (refused or phrases.replaces(self._text))))
+            moves.append(Start(wishes, not give and (refused or replaces(self._text))))
         elif request.PERSON in said:
             moves.append(AskForPerson())
         elif refused and not give:
@@ -88,7 +89,10 @@ class Verifier:
     async def _wish(self, command: Command, *, alone: bool) -> Wish:
         procedure = self._backend.procedures[command.do]
         wish = Wish(
-            command.do, refers_back=phrases.refers_back(self._text), tentative=phrases.wonders(self._text)
+            command.do,
+            refers_back=phrases.holds(self._text, "pronouns"),
+            tentative=phrases.wonders(self._text),
+            translated=not unread.acts(self._text, procedure),
         )
         if not (procedure.public or self._backend.customer) or not await self._backend.equip(procedure):
             return wish
@@ -166,30 +170,31 @@ class Verifier:
     ) -> Unread | None:
         text = self._text
         for one in procedure.required_data:
-            if one.type == "text" and one.name in readings:
+            if one.type in ("text", "address") and one.name in readings:
                 text = text.replace(readings[one.name].value or "", "")
         if denied := unread.forbidden(text, procedure):
             return unread.quoted(denied, binding=True)
         if not procedure.confirms:
             return None
-        stated = getattr(command, "only_if", None)
-        if condition := unread.condition_in(text) or ([text] if stated and stated in text else []):
-            return unread.quoted(condition, binding=True)
         slot = next(
             (one for one in procedure.required_data if one.type == "record" and not one.optional), None
         )
-        if not slot or not slot.source or self._backend.searches(slot):
-            return None
-        choices, _ = await self._backend.choices(slot)
-        wanted = readings[slot.name].value if slot.name in readings else None
+        choices = (await self._backend.choices(slot))[0] if slot and not self._backend.searches(slot) else []
+        wanted = readings[slot.name].value if slot and slot.name in readings else None
         chosen = next((one for one in choices if one.id == wanted or (opening and len(choices) == 1)), None)
+        if condition := unread.conditions(text, procedure, chosen.label if chosen else ""):
+            return unread.quoted(condition, binding=True)
+        # A weak model invents conditions, and a strong one may not copy a real one to the letter.
+        stated = phrases.words(getattr(command, "only_if", None) or "").split()
+        if sum(word in phrases.words(text) for word in stated) * 2 > len(stated):
+            return unread.quoted([text], binding=True)
         lists = (
             readings[one.name]
             for one in procedure.required_data
             if one.type == "list" and one.name in readings
         )
         listed = " ".join(one.value or "" for one in lists)
-        if not chosen:
+        if not slot or not chosen:
             return None
         return self._about_the_record(
             procedure, Chooser(slot, choices, title=procedure.title), chosen, listed, text

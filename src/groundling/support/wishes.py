@@ -8,17 +8,17 @@ from groundling.support.filling import Filler
 from groundling.support.intents.cache import Classifiers
 from groundling.support.intents.classifier import Ranking
 from groundling.support.moves import Bearing, Start, Wish
+from groundling.support.procedures.checks import tools_of
 from groundling.support.procedures.choosing import words_of
 from groundling.support.procedures.dates import today
 from groundling.support.procedures.format import Procedure
-from groundling.support.procedures.hedges import CONDITION, EXCEPTION, NEGATION, stretches
+from groundling.support.procedures.hedges import is_hedged, stretches
 from groundling.support.prospects import sure_to_be_refused
 from groundling.support.state import Dialogue, Task
 from groundling.threads import in_lane
 
 # The classifier's confidence: to act on an intent, to find one in part of a message, and to suggest one.
 SURE, VERY_SURE, LIKELY = 0.5, 0.7, 0.15
-_HEDGE = re.compile(f"{NEGATION}|{EXCEPTION}|{CONDITION}", re.IGNORECASE)
 _REMARKS = 4
 
 
@@ -43,17 +43,17 @@ class Wishes:
         self, requests: list[tuple[str, str]], message: str, *, certain: bool = True, follows: bool = False
     ) -> Start:
         """`requests` has each intent with the words that ask for it. `certain` is the classifier's view."""
-        read = [await self._wish(intent, text) for intent, text in requests]
-        left = [part for _, parts in read for part in parts]
-        bearing: Bearing = "whole" if certain and not left and not _HEDGE.search(message) else "sure"
-        named = any(one.value or one.among for wish, _ in read for one in wish.readings.values())
-        if not follows and not phrases.is_personal(message) and not named:
+        wishes = [await self.wish(intent, text) for intent, text in requests]
+        left = any(wish.left for wish in wishes)
+        bearing: Bearing = "whole" if certain and not left and not is_hedged(message) else "sure"
+        named = any(one.value or one.among for wish in wishes for one in wish.readings.values())
+        if not follows and not is_personal(message) and not named:
             # "Is a formula sheet available?" only sounds like a question about a product.
             if phrases.is_question(message) and bearing != "whole":
                 bearing = "none" if left else "possible"
             elif left:
                 bearing = "possible"
-        return Start([wish for wish, _ in read], phrases.replaces(message), bearing=bearing)
+        return Start(wishes, replaces(message), bearing=bearing)
 
     async def beside_a_denial(self, text: str) -> str | None:
         """The question in "I don't want to cancel it, just tell me where it is"."""
@@ -70,7 +70,8 @@ class Wishes:
         pair = [self._backend.procedures[one.intent] for one in ranking.candidates[:2]]
         if ranking.abstains or len(pair) < 2 or not all(one.confirms for one in pair):
             return None
-        (first, left), (second, also_left) = [await self._wish(one.intent, text) for one in pair]
+        first, second = [await self.wish(one.intent, text) for one in pair]
+        left, also_left = first.left, second.left
         # "Default" means nothing to a change of an order's address, and is in the other's title.
         strange = words_of(" ".join(unread.strange(" ".join(left), pair[0])))
         if strange & words_of(pair[1].title) and not set(left) & set(also_left):
@@ -85,6 +86,40 @@ class Wishes:
         possible = [one.intent for one in (first, second) if not await self._refused(one)]
         return possible[0] if len(possible) == 1 else None
 
+    def for_the_last_record(self, text: str) -> str | None:
+        """ "Cancel it" is about an order or a subscription, whichever the last request was about."""
+        last = self._backend.procedures.get(self._dialogue.last_intent)
+        if not last or not phrases.holds(text, "pronouns"):
+            return None
+        fitting = [
+            one.intent
+            for one in self._backend.procedures.values()
+            if one.confirms
+            and unread.meaningful(text) == unread.meaningful(one.title.split()[0]) != set()
+            and any(slot.source in tools_of(last) for slot in one.required_data)
+        ]
+        return fitting[0] if len(fitting) == 1 else None
+
+    async def several(self, text: str) -> list[tuple[str, str]]:
+        """The requests in a message's parts. A part that is none belongs to the one before it."""
+        requests: list[tuple[str, str]] = []
+        before, parts = "", phrases.clauses(text)[:_REMARKS]
+        for part, ranking in zip(parts, await self.rank(*parts) if parts[1:] else (), strict=False):
+            # "It never arrived" is the reason for a request, and not one of its own.
+            named = not ranking.abstains and unread.acts(part, self._backend.procedures[ranking.intent])
+            worded = not ranking.abstains and (
+                named or phrases.is_question(part) or phrases.holds(part, "wanting")
+            )
+            asks = worded and ranking.confidence >= (SURE if named else VERY_SURE)
+            if asks and not (requests and requests[-1][0] == ranking.intent):
+                requests.append((ranking.intent, before + part))
+                before = ""
+            elif requests:
+                requests[-1] = (requests[-1][0], f"{requests[-1][1]} and {part}")
+            else:
+                before += f"{part}. "
+        return requests
+
     async def _refused(self, wish: Wish) -> bool:
         backend, procedure = self._backend, self._backend.procedures[wish.intent]
         facts = {"customer": backend.customer, "today": today().isoformat()}
@@ -93,12 +128,11 @@ class Wishes:
                 return bool(await sure_to_be_refused(backend, procedure, facts, name, [reading.value], 1))
         return False
 
-    async def _wish(self, intent: str, text: str) -> tuple[Wish, list[str]]:
-        """With the stretches that were not read word for word."""
+    async def wish(self, intent: str, text: str) -> Wish:
         backend, procedure = self._backend, self._backend.procedures[intent]
-        refers, tentative = phrases.refers_back(text), phrases.wonders(text)
+        refers, tentative = phrases.holds(text, "pronouns"), phrases.wonders(text)
         if not (procedure.public or backend.customer) or not await backend.equip(procedure):
-            return Wish(intent), [text] if unread.strange(text, procedure) else []
+            return Wish(intent, left=(text,) if unread.strange(text, procedure) else ())
         filler = Filler(backend, procedure, Task(intent=intent))
         readings = await filler.read(text, self._dialogue.recent)
         left, doubt = filler.unread(), filler.objection()
@@ -108,7 +142,9 @@ class Wishes:
             )
         if doubt:
             doubt.central = filler.listed or len(left) >= len(stretches(phrases.without_courtesy(text)))
-        return Wish(intent, readings, doubt, refers, tentative), left or ([doubt.words] if doubt else [])
+        return Wish(
+            intent, readings, doubt, refers, tentative, left=tuple(left or ([doubt.words] if doubt else []))
+        )
 
     async def _without_reasons(
         self, left: list[str], text: str, procedure: Procedure, needed: float
@@ -118,11 +154,24 @@ class Wishes:
             return left
 
         def is_reason(part: str, ranking: Ranking) -> bool:
-            asks = unread.acts(part, procedure) or phrases.is_question(part) or phrases.is_request(part, ())
+            asks = unread.acts(part, procedure) or phrases.is_question(part)
             likely = any(
                 one.intent == procedure.intent and one.confidence >= needed for one in ranking.candidates
             )
-            return likely and not asks and not _HEDGE.search(part) and not re.search(r"\d", part)
+            return likely and not asks and not is_hedged(part) and not re.search(r"\d", part)
 
         rankings = await self.rank(*left)
         return [part for part, ranking in zip(left, rankings, strict=True) if not is_reason(part, ranking)]
+
+
+def is_personal(text: str) -> bool:
+    """Whether it may be about a record of the user's own."""
+    return phrases.holds(text, "own") or any(map(str.isdigit, text))
+
+
+def replaces(text: str) -> bool:
+    """Whether a new request is in place of the open one, and not beside it."""
+    first = next(iter(stretches(text)), "")
+    if phrases.is_no(first) or phrases.is_never_mind(first, "cancel"):
+        return True
+    return phrases.holds(text, "replacing") and "?" not in text

@@ -21,7 +21,8 @@ nothing_said: I haven't said anything yet. {scope}
 listening: Of course. What would you like to do?
 one_intent: Do you want to {0}?
 two_intents: Do you want to {0}, or {1}?
-amended: "{earlier}. Correction: {amendment}"
+amended: "{earlier}. Correction: {addition}"
+at_once: This would be done at once, and on no condition.
 back: Back to your request to {title}.
 next: "You also wanted to {title}."
 too_many: I can keep only a few requests open at once, so please ask again later to {title}.
@@ -104,7 +105,7 @@ model:
     Give an address or a text whole, in the user's words, with any correction made.
     A value in [ ] is a list, in English, of only the things that the user singles out, such as "Tent: colour green".
     Never start a task that the user says they do not want, or for a record that they want to keep.
-    If a task is wanted only on a condition, copy the condition into "only_if".
+    If a task is wanted only on a condition or at a later time, copy those words into "only_if".
 
     Examples, for other tasks than these:
     "Don't renew loan L4, I just want its due date" → {"commands": [{"do": "loan_status", "values": {"loan_id": "L4"}}]}
@@ -127,7 +128,14 @@ empty: >-
 # Words that change the sense of a request. One is read only with the word that follows it in an example.
 qualifying: >-
   if unless when once until till after before later next except but only keep leave or half some part rest
-  plus every each all both week maybe
+  plus every each all both week maybe wait
+words:
+  pronouns: it its that this them they same
+  replacing: instead rather actually
+  adding: too also well
+  wanting: want need like
+  own: my
+  rules: policy policies rule rules
 # A plain yes or no is read by code in any language, so that no model's reading is ever what writes.
 abroad:
   agree: [sí, si, claro, confirmo, adelante, de acuerdo, oui, daccord, je confirme, allez y, ja, jawohl, genau, sì, confermo,

@@ -64,8 +64,12 @@ class Chooser:
         if len(ids) == 1 or _SECOND_THOUGHT.search(words):
             return Reading(ids[-1], words=found[-1][1][0])
         if re.search(r"\band\b|&", words, re.IGNORECASE):
-            return Reading(ids[0], also=tuple(ids[1:]), words=words)
-        return Reading(among=tuple(ids), words=words)
+            return Reading(ids[0], also=tuple(ids[1:]))
+        return Reading(among=tuple(ids))
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where the good ids stand."""
+        return [at.span() for _, at in self._ids(text)]
 
     def names(self, text: str, id: str) -> bool:
         """Whether the text speaks of this choice, for or against: by its id, or by what it is."""

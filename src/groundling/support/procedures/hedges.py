@@ -11,10 +11,12 @@ CONDITION = (
     r"\b(?:(?<!wondering )if(?! (?:possible|you (?:can|could|would|please|don['’]?t mind))\W*(?:$|[,.]))"
     r"|unless|provided|providing|assuming|depending|(?:as|so) long as|in case|only (?:when|once|after))\b"
 )
-# These put a change off, unless they give one of its values.
-DELAY = r"\b(?:once|until|till|after|later|next|tomorrow|in (?:\w+ ){1,3}(?:day|week|month)s?)\b"
+DELAY = (
+    r"\b(?:once|until|till|after|afterwards|later|yet|next|tonight|end of"
+    r"|as soon as|in (?:\w+ ){1,3}(?:hour|day|week|month)s?|when(?! (?:is|are|was|do|does|did|will|can)\b))\b"
+)
 _BREAK = re.compile(
-    r"(?<=[,;.!?])\s+|\s+[-–—]\s+|\s+(?=(?:so|because|but(?! not)|and (?:i|then|also))\b)", re.IGNORECASE
+    r"(?<=[,;:.!?])\s+|\s+[-–—]\s+|\s+(?=(?:so|because|but(?! not)|and (?:i|then|also))\b)", re.IGNORECASE
 )
 _EXCLUDING = re.compile(rf"{NEGATION}|{EXCEPTION}|\b(?:but|skip|avoid|old)\b", re.IGNORECASE)
 _DENIED_AFTER = re.compile(rf"(?: (?!and\b)\w+){{0,2}}? (?!not (?:the |on |at )?\w+\W*$){NEGATION}", re.I)
@@ -24,6 +26,10 @@ _NEAR = 120
 def stretches(text: str) -> list[str]:
     """The parts of a message over which one such word holds."""
     return [part for part in _BREAK.split(text) if re.search(r"\w", part)]
+
+
+def is_hedged(text: str) -> bool:
+    return bool(re.search(f"{NEGATION}|{EXCEPTION}|{CONDITION}", text, re.IGNORECASE))
 
 
 def is_denied(text: str, start: int, end: int) -> bool:
