@@ -138,6 +138,26 @@ def test_a_web_of_science_export_answers_for_closed_papers_partners_and_either_a
     assert [name in none_open for name in ("Ash", "Mow", "Zed")] == [True, True, False]
 
 
+def test_papers_whose_access_is_not_known_are_counted_beside_the_figure(start, tmp_path):
+    works = [
+        {
+            "id": f"https://openalex.org/W{n}",
+            "title": f"Work {n}",
+            "publication_year": 2020,
+            "authorships": [],
+            "open_access": {"is_oa": mark},
+        }
+        for n, mark in enumerate([True, False, None, None])
+    ]
+    (tmp_path / "works.jsonl").write_text("\n".join(map(json.dumps, works)))
+    env = {"GROUNDLING_DATA": str(tmp_path / "oa"), "GROUNDLING_ASSISTANT": "research"}
+    add(env | OFFLINE, tmp_path / "works.jsonl")
+    guide = start(env)
+    for question in ("how many papers are not open access", "what share of papers are open access"):
+        assert "not known for 2 papers" in content(guide(plain(question))).partition("\n")[0]
+    assert "not known" not in content(guide(plain("open access papers in 2021")))
+
+
 @pytest.mark.parametrize(
     ("some", "none"),
     [
@@ -362,7 +382,7 @@ def test_a_reply_that_keeps_to_the_result_goes_out(modelled, model):
     reply += (
         f"\n\n### Her research at a glance\n\nDr Okonjo's best paper is {BEST[4]}, with {BEST[1]} citations."
     )
-    reply += f" She's one of the unit's leaders.\n\n1. {BEST[4]} ({BEST[0]})\n- Two papers stand out"
+    reply += f" She's one of the unit's leaders.\n\n1. {BEST[4]} ({BEST[0]})\n- These papers stand out"
     model.say(PROFILE, reply)
     assert content(modelled(plain(VAGUE))) == reply + FICTIONAL
 

@@ -1,6 +1,5 @@
 """What questions are taken to mean, against the names of the fictional university."""
 
-from contextlib import closing
 from datetime import date
 from functools import partial
 
@@ -8,26 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from groundling.directory.directory import Directory
 from groundling.directory.query import Query
 from groundling.mued.request import read_request
 from groundling.research import counted
 from groundling.research.question import read
 from groundling.research.usage import is_a_topic
 from groundling.research.verifying import Written, verify
-from groundling.settings import Settings
 from tests.helpers.requests import user
-from tests.helpers.shim import OFFLINE
 
 CIVIL, CS = "Department of Civil Engineering", "Department of Computer Science"
 AMARA, TSAO = "Amara Okonjo", "Mei-Ling Tsao"
 NOW = date.today().year
-
-
-@pytest.fixture(scope="module")
-def directory(loaded):
-    with closing(Directory(Settings.load({"GROUNDLING_DATA": str(loaded), **OFFLINE}))) as directory:
-        yield directory
 
 
 def asked(directory, *said):

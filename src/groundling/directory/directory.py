@@ -35,6 +35,7 @@ from groundling.directory.topics import Kind, Topics
 from groundling.errors import RequestError, first_problem
 from groundling.files import wording
 from groundling.settings import Settings
+from groundling.stores.records import Exists, Not
 
 WORDING = wording(__file__)
 Who = Person | str
@@ -231,6 +232,11 @@ class Directory(Lookup):
             year_to=year_to,
         )
         return self._statistics(asked, "patents", group_by, limit)
+
+    def unknown_access(self, query: Query) -> int | None:
+        """How many papers meet the other filters, and come from an export that is silent on open access."""
+        chosen = self._chooser().select(query.without(["open_access"]))
+        return chosen.within(Not(Exists(rows.FIELDS["papers"]["open_access"]))).count()
 
     def titles_on(self, topic: str, limit: int) -> list[str]:
         """Of the papers that match it best, or else of the patents."""

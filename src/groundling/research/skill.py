@@ -18,11 +18,12 @@ from groundling.engine.skill import Ending, Reading, Reply, Section, Skill
 from groundling.errors import GroundlingError, SetupError
 from groundling.files import wording
 from groundling.logs import log
-from groundling.research import checks, counted, lines, question, structure, usage
+from groundling.research import counted, lines, question, structure, usage
+from groundling.research.drafts import checks
+from groundling.research.drafts.figures import Figures
 from groundling.research.heads import read_heads
 from groundling.research.links import Links
 from groundling.research.options import ResearchOptions
-from groundling.research.owners import Owners
 from groundling.research.question import Question
 from groundling.research.tools import QUERY, Queries
 from groundling.research.verifying import Written, verify
@@ -170,11 +171,12 @@ class Research(Skill):
         said = [message.content for message in turn.request.messages[-20:]]
         known = [*turn.evidence.texts(), self._briefing, turn.carried.summary, *said]
         titles = checks.titles(known)
-        if results := [one.result.data for one in turn.evidence.observations if one.ok]:
-            owners = Owners(results, known, self._is_name)
-            if (derived := owners.derived()) not in turn.evidence.facts:
+        if seen := [one for one in turn.evidence.observations if one.ok]:
+            results = [one.result.data for one in seen if one.tool in WORDING["tools"]]
+            figures = Figures(results, known, said[-3:], turn.resources.get(Directory))
+            if (derived := figures.derived()) not in turn.evidence.facts:
                 turn.evidence.facts.append(derived)
-            return [titles, owners]
+            return [titles, figures]
         structural = bool(_ABOUT_STRUCTURE.search(turn.message)) and not _ABOUT_RECORDS.search(turn.message)
         return [checks.without_a_tool(self._briefing, said, structural=structural), titles]
 
@@ -242,11 +244,6 @@ class Research(Skill):
     async def _run(self, query: Query) -> Observation:
         tool = Tool(QUERY, "", {}, lambda given, _: self._queries.run(QUERY, given), cacheable=True)
         return await run_tool(self.turn, tool, query.given)
-
-    def _is_name(self, word: str) -> bool:
-        directory = self.turn.resources.get(Directory)
-        person = directory.find_person(word)
-        return person.exact or person.ambiguous or directory.find_unit(word).whole
 
     def _unreachable(self, cause: str) -> str:
         return str(WORDING["unreachable"].format(cause=cause.rstrip(".")))

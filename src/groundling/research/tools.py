@@ -228,10 +228,21 @@ class Queries:
         none = topic and (papers["total"] if isinstance(papers, dict) else papers) == 0
         shorter = none and shorter_topic(topic, directory)
         hint = WORDING["shorter"].format(lines.text(shorter)) if shorter else ""
+        by_access = query and (query.open_access is not None or query.group_by == "open_access")
+        if query and by_access and (unknown := directory.unknown_access(query)):
+            # It qualifies the headline's figure, so it goes in that line.
+            headline, gap, rest = result.text.partition("\n")
+            remark = WORDING["unknown_access"].format(lines.many(unknown, "paper"))
+            result = replace(result, text=f"{headline} {remark}{gap}{rest}")
         return replace(result, text=paragraphs(result.text, hint), data=data)
 
     def _answer(self, query: Query) -> results.Answer:
         """As a reader wants it: a count with a few examples, and a person's figures from their record."""
+        if "open_access" in query.exclude and query.open_access is not None:
+            # Leaving out the open papers would keep those of which it is not known.
+            query = query.without(["open_access"]).but(
+                open_access=not query.open_access, share_of=query.share_of
+            )
         names, limit = [*query.people, *query.compare], query.limit and min(query.limit, MAX_ITEMS)
         plain = query.what in ("papers", "people") and not query.given.keys() - {
             "what",

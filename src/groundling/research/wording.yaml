@@ -38,24 +38,6 @@ guide: >-
 head_start: >-
   This result is for a part of the question. It takes no account of {}. If that changes the question, call a
   tool, or say that you cannot answer.
-no_tool: >-
-  It stated something that is neither in the reference nor in a tool's result. Call a tool first. If you
-  cannot, only ask the user a question, or say that you cannot help with that.
-titles: "These titles or names are in no tool result: {titles}. Copy them exactly, or leave them out."
-stranger: "“{name}” is in no tool result. Name only those whom the results name."
-misattributed: "No result gives “{figure}” to the one that the draft gives it to. Give each their own figures, and do not count the items of a list."
-# A figure may be the gap between two others only in a sentence that has one of these.
-difference_words: >-
-  more fewer less behind ahead difference gap without excluding except no not other than trail lead rest remaining
-# Between a figure and its noun, these narrow nothing.
-plain_words: >-
-  more fewer less other further additional extra remaining total research published scholarly scientific academic
-  indexed recorded listed matching relevant distinct joint shared co authored cited recent top leading
-misranked: "The results do not bear out “{claim}”. Compare and rank only as their figures do."
-# Words that a reply from the reference may use, beside the reference's own.
-linking_words: >-
-  i yes no it its they their he she his her this that these those here there the a an and or also both each
-  one some of in is are has have
 
 # A noun's singular and plural.
 nouns:
@@ -212,6 +194,7 @@ shared: They have {} in common.
 between: Counting each once, they have **{:,}** between them.
 declared: "Their own records name it as their expertise: {}."
 uncounted: This leaves out {} whose citations are not known.
+unknown_access: Open access is not known for {}, counted as neither open nor closed.
 withheld: Those whose figures are not public are left out.
 citation_years: Years are those in which the papers were published, not those in which they were cited.
 missing: I cannot answer that, because this directory has no data on {}.

@@ -1,4 +1,4 @@
-"""Checks on a model's reply. `owners.py` has the one for figures."""
+"""Checks on a model's reply. `figures.py` has the one for figures and names."""
 
 import re
 from collections.abc import Iterable, Iterator

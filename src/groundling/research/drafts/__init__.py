@@ -1,0 +1,1 @@
+"""Checks on the prose that a model writes about results."""
