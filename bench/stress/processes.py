@@ -114,6 +114,14 @@ class Answer:
         found = re.findall(rb"^event: (\w+)\ndata: (.*)$", self.body, re.MULTILINE)
         return [(kind.decode(), json.loads(data)) for kind, data in found]
 
+    def response(self) -> Json:
+        """A turn's, whole or streamed."""
+        if self.status == 200 and self.body.startswith(b"{"):
+            return json.loads(self.body)
+        if self.status == 200 and (response := dict(self.events()).get("done")):
+            return response
+        raise Failed(str(self))
+
 
 def send(port: int, method: str, path: str, body: Any, headers: Env, patience: float = 60) -> Answer:
     """With the standard library's client, which takes little of the processor from the server."""
@@ -143,12 +151,7 @@ class Served:
         return json.loads(send(self.port, "GET", path, None, {}).body)
 
     def chat(self, request: Json, streamed: bool = False) -> Json:
-        answer = self.post("/chat", request, STREAM if streamed else {})
-        if answer.status == 200 and not streamed:
-            return json.loads(answer.body)
-        if answer.status == 200 and (response := dict(answer.events()).get("done")):
-            return response
-        raise Failed(str(answer))
+        return self.post("/chat", request, STREAM if streamed else {}).response()
 
     def crashes(self) -> list[str]:
         log = self.log.read_text()

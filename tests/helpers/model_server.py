@@ -199,7 +199,7 @@ class _Handler(BaseHTTPRequestHandler):
         if self.server.delay:
             self.server.closing.wait(self.server.delay)
         if isinstance(answer, str):
-            answer = _streamed(answer) if body.get("stream") else Raw(completion(answer))
+            answer = as_stream(answer) if body.get("stream") else Raw(completion(answer))
         if isinstance(answer, Calls) and body.get("stream"):
             pieces = [chunk(tool_calls=[{"index": n, **one}]) for n, one in enumerate(answer.tool_calls)]
             answer = Stream([chunk(**answer.fields), *pieces, chunk(finish="tool_calls"), "[DONE]"])
@@ -241,6 +241,6 @@ def _head(status, headers):
     return "\r\n".join([*lines, "", ""]).encode()
 
 
-def _streamed(text):
+def as_stream(text):
     tokens = [chunk(token) for token in re.findall(r"[\s\S]{1,3}", text)]
     return Stream([*tokens, chunk(finish="stop"), {"choices": [], "usage": USAGE}, "[DONE]"])

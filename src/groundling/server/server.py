@@ -18,7 +18,14 @@ from uvicorn.config import STARTUP_FAILURE
 
 from groundling.errors import SetupError
 from groundling.server import EXAMPLE
-from groundling.server.workers import PATIENCE, default_workers, end_with_supervisor, sharing, supervise
+from groundling.server.workers import (
+    BACKLOG,
+    PATIENCE,
+    default_workers,
+    end_with_supervisor,
+    sharing,
+    supervise,
+)
 from groundling.service.service import Service
 from groundling.service.start import start_service
 from groundling.settings import is_loopback
@@ -50,7 +57,7 @@ def serve(host: str, port: int, workers: int | None = None, *, gateway: bool = F
             "timeout_worker_healthcheck": PATIENCE,
         }
         if options["workers"] > 1:
-            config = uvicorn.Config(partial(_worker_app, gateway), factory=True, **options)
+            config = uvicorn.Config(partial(_worker_app, gateway), factory=True, backlog=BACKLOG, **options)
             return supervise(config, listener, announce)
         server = uvicorn.Server(uvicorn.Config(_app(gateway), **options))
         # Once it has stopped, uvicorn raises the signal again, which by default would end us as a failure.

@@ -26,6 +26,10 @@ from groundling.settings import SHARED_FOLDER
 DEFAULT = 2
 # Seconds for a process to answer the supervisor before it is replaced. A parser in C may take several.
 PATIENCE = 30
+# asyncio accepts this many connections at a time, and also makes it the length of the socket's queue. With
+# more, one process takes most of a burst, and keeps it for as long as those connections are kept alive.
+BACKLOG = 4
+_QUEUE = 2048
 _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _CANNOT_START = "a process of the server could not start; the lines above say why"
 
@@ -71,8 +75,13 @@ def supervise(config: Config, listener: socket.socket, when_ready: Callable[[], 
         try:
             supervisor.init_processes()
             if _all_start(supervisor):
+                listener.listen(_QUEUE)
                 when_ready()
-                _keep_alive(supervisor, folder)
+                while not supervisor.signal_queue:
+                    _replace_the_dead(supervisor, folder)
+                    # A process that starts shortens the queue again.
+                    listener.listen(_QUEUE)
+                    time.sleep(0.2)
         finally:
             # Otherwise new callers would wait in its queue until the last turn has ended.
             listener.close()
@@ -91,18 +100,16 @@ def _all_start(supervisor: Multiprocess) -> bool:
     return False
 
 
-def _keep_alive(supervisor: Multiprocess, folder: Path) -> None:
-    while not supervisor.signal_queue:
-        before = {process.pid for process in supervisor.processes}
-        supervisor.keep_subprocess_alive()
-        if supervisor.should_exit.is_set():
-            raise SetupError(_CANNOT_START)
-        for pid in before - {process.pid for process in supervisor.processes}:
-            log.warning("process %s of the server has died, and another takes its place", pid)
-            # These are Prometheus's. Its turns are no longer in flight.
-            for gauges in folder.glob(f"gauge_live*_{pid}.db"):
-                gauges.unlink()
-        time.sleep(0.2)
+def _replace_the_dead(supervisor: Multiprocess, folder: Path) -> None:
+    before = {process.pid for process in supervisor.processes}
+    supervisor.keep_subprocess_alive()
+    if supervisor.should_exit.is_set():
+        raise SetupError(_CANNOT_START)
+    for pid in before - {process.pid for process in supervisor.processes}:
+        log.warning("process %s of the server has died, and another takes its place", pid)
+        # These are Prometheus's. Its turns are no longer in flight.
+        for gauges in folder.glob(f"gauge_live*_{pid}.db"):
+            gauges.unlink()
 
 
 def end_with_supervisor() -> None:
