@@ -15,7 +15,10 @@ SEED = 1
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("stress"), random.Random(SEED)
-    with scripted_model(SEED) as model, serving(folder, with_demo(folder, model.env), *ONE_PROCESS) as server:
+    with (
+        scripted_model(SEED) as model,
+        serving(folder, with_demo(folder, model.reviewing), *ONE_PROCESS) as server,
+    ):
         model.reply = lambda call: generated.erratic(rng, call)
         yield server
 

@@ -27,9 +27,9 @@ OTHERS = [
     """tools call calculator '{"expression": "2+2"}'""",
     "docs list",
     "docs search 'what limits river flow'",
-    "docs show week1.md",
-    "docs remove week1.md",
-    "docs restore week1.md",
+    "docs show notes/week1.md",
+    "docs remove notes/week1.md",
+    "docs restore notes/week1.md",
     "docs map default Mechanics",
     """directory query '{"measure": "count", "group_by": "unit"}'""",
     "directory units",
@@ -41,7 +41,7 @@ OTHERS = [
     "intents classify --model classifier --file phrases.csv --json",
     "questions check set.zip",
     "insights turns.log",
-    "eval tutor",
+    "eval research --questions 20",
     "simulate tutor --iterations 2",
 ]
 # These say so with status 1 when they find something, as they do here.

@@ -14,16 +14,8 @@ from tests.helpers.requests import assistant, user
 from tests.helpers.shop import tau_shaped, write_folder
 
 # At size 1.
-DOCUMENTS, PEOPLE, PAPERS, CUSTOMERS, QUESTIONS, LOG_LINES, PHRASES, MESSAGES = (
-    5,
-    15,
-    60,
-    10,
-    10,
-    2_000,
-    40,
-    4,
-)
+DOCUMENTS, PEOPLE, PAPERS, CUSTOMERS, QUESTIONS = 5, 15, 60, 4, 10
+LOG_LINES, PHRASES, MESSAGES = 2_000, 40, 4
 
 _TOPICS = ["machine learning", "heat transfer", "crack growth", "solar cells", "graph theory", "river flow"]
 _VERBS = ["limits", "explains", "follows from", "is measured by", "differs from", "speeds up"]

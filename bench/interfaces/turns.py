@@ -32,8 +32,8 @@ class Bench:
         return self.data_env | self.model.reviewing
 
     def worker(self, name: str) -> tuple[float, list[float], float]:
-        """The start, the turns after it, and the peak megabytes. As on Lambda, it is the default."""
-        with Shim(env=self.env | {"GROUNDLING_ASSISTANT": name}) as shim:
+        """The start, the turns after it, and the peak megabytes. As on Lambda, it is the only one."""
+        with Shim(env=self.env | {"GROUNDLING_ASSISTANT": name, "GROUNDLING_ALLOW_ASSISTANTS": name}) as shim:
             worker = Watched(shim.process)
             # The answer to an unknown method shows that it is idle, and loads nothing.
             shim.call("wait", {})

@@ -19,7 +19,7 @@ SLACK = 4
 def run(folder: Path, scale: float, seed: int) -> list[Figure]:
     rng, turns, modes = random.Random(seed), round(TURNS * scale), Counter[str]()
     with scripted_model(seed) as model:
-        env = with_demo(folder, model.env | {"GROUNDLING_RATE_LIMIT": "100000/day"})
+        env = with_demo(folder, model.reviewing | {"GROUNDLING_RATE_LIMIT": "100000/day"})
         with Shim(env=env) as shim:
             worker = Watched(shim.process)
 

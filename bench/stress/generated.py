@@ -105,6 +105,11 @@ class Caller:
                 "message": remark(rng, "research"),
                 "history": [{"role": "user", "content": text}],
             },
+            "/v1/chat/completions": {
+                "model": assistant,
+                "messages": [{"role": "user", "content": [{"type": "text", "text": text}]}],
+                "stream": rng.random() < 0.5,
+            },
             "/classify": {"text": text},
             "/search": {"query": text, "limit": 3, "source": "calculus.md", "collection": "demo"},
             "/documents": {
@@ -123,6 +128,7 @@ class Caller:
             "/health",
             "/chat/health",
             "/metrics",
+            "/v1/models",
             "/api/v1/quota",
             "/page/setup",
             "/openapi.json",
@@ -183,7 +189,7 @@ def run(folder: Path, scale: float, seed: int) -> list[Figure]:
     rng, frames = random.Random(seed), round(FRAMES * scale / 2)
     with scripted_model(seed) as model:
         model.reply = lambda call: erratic(rng, call)
-        with serving(folder, with_demo(folder, model.env)) as server:
+        with serving(folder, with_demo(folder, model.reviewing)) as server:
             figures = try_requests(server, round(REQUESTS * scale), seed)
     for transport in ("ipc", "stdio"):
         with Shim(transport, buffering=0) as shim:

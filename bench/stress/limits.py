@@ -102,6 +102,10 @@ def field(key: str, kind: str, length: int) -> Json:
     return {key: hostile.text(kind, length)}
 
 
+def completion_request(length: int) -> Json:
+    return {"model": "campus", "messages": [{"role": "user", "content": hostile.text("prose", length)}]}
+
+
 def history(name: str, count: int) -> Json:
     rng = random.Random(0)
     return request(
@@ -163,6 +167,7 @@ def refusable() -> Iterator[Case]:
     yield Case("messages", "/chat", partial(history, "campus"), MESSAGES, "5,000")
     yield Case("depth", "/chat", partial(nested, "tutor"), DEPTH, "64")
     yield Case("characters", "/chat", partial(newest, "campus", "prose"), CHARACTERS, "100,000")
+    yield Case("/v1, characters", "/v1/chat/completions", completion_request, CHARACTERS, "100,000")
     for path, key in (("/api/v1/chat", "message"), ("/search", "query"), ("/classify", "text")):
         yield Case(f"{path}, characters", path, partial(field, key, "prose"), CHARACTERS, "100")
 

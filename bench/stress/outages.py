@@ -126,7 +126,6 @@ def run(folder: Path, scale: float, seed: int) -> list[Figure]:
         env = with_demo(folder, env | model.env | {"GROUNDLING_RATE_LIMIT": "100000/day"})
         command(folder, env, "shop", "import", write_folder(folder / "shop", shop()))
         with serving(folder, env) as server:
-            server.post("/classify", {"text": "This trains the classifier."})
             load = Load(server)
             with ThreadPoolExecutor(len(load.activities)) as pool:
                 running = pool.map(load.repeat, load.activities)

@@ -41,7 +41,7 @@ def faults(wait: Callable[[float], object]) -> dict[str, list[Any]]:
 def run(folder: Path, scale: float, seed: int) -> list[Figure]:
     seconds, failed, modes, sent = [], [], Counter[str](), Counter[str]()
     with scripted_model(seed) as model:
-        env = with_demo(folder, model.env | {"GROUNDLING_DEADLINE": str(DEADLINE)})
+        env = with_demo(folder, model.reviewing | {"GROUNDLING_DEADLINE": str(DEADLINE)})
         dice, kinds = random.Random(seed), faults(model.closing.wait)
 
         def unreliable(sound: Any, call: Received) -> Any:
@@ -64,7 +64,6 @@ def run(folder: Path, scale: float, seed: int) -> list[Figure]:
                 seconds.append(time.perf_counter() - started)
 
         with serving(folder, env) as server, ThreadPoolExecutor(AT_ONCE) as pool:
-            server.post("/classify", {"text": "This trains the classifier."})
             model.reply, model.summary = partial(unreliable, model.reply), partial(unreliable, model.summary)
             list(pool.map(converse, range(round(CONVERSATIONS * scale))))
             failed += server.crashes()

@@ -69,7 +69,7 @@ def tokenise(text: str, *, formula: bool = False, units: bool = False) -> list[T
     return tokens
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _is_only_a_word(letters: str) -> bool:
     """True of most prose, whose neighbours then need no look."""
     return len(letters) > _MAX_RUN and not _MEANINGFUL.search(letters)

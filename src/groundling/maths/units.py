@@ -107,7 +107,9 @@ def unit_of(node: Node) -> Any:
 def convert(amount: Fraction, unit: Any, to: Any) -> Fraction | None:
     """None where the units measure different things."""
     try:
-        return Fraction(registry().Quantity(amount, unit).to(to).magnitude)
+        quantity = registry().Quantity(amount, unit)
+        # Asked first: Pint's error would hold the whole turn in a cycle, until the next collection.
+        return Fraction(quantity.to(to).magnitude) if quantity.is_compatible_with(to) else None
     except (_pint().PintError, ArithmeticError, TypeError, ValueError):
         return None
 

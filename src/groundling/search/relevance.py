@@ -37,7 +37,7 @@ def subject_of(words: Sequence[str]) -> list[str]:
     return [word for word in words if word not in pieces and not _frames(word)] or list(words)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _frames(word: str) -> bool:
     if word.removesuffix("s") in _NOT_FRAMING:
         return False

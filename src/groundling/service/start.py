@@ -2,6 +2,8 @@
 
 import gc
 import os
+import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from groundling.service.lazy_packages import import_lazily, import_without
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from groundling.service.service import Service
 
 _LANGSMITH_SWITCHES = ("LANGCHAIN_TRACING", "LANGSMITH_TRACING", "LANGCHAIN_HANDLER")
+_M_ARENA_MAX = -8
 
 
 def is_provisioned() -> bool:
@@ -30,6 +33,7 @@ def start_service(log_level: str = "INFO", *, warm: bool = True, expected: str |
     # and freezing them keeps later collections short.
     gc.disable()
     import_lazily()
+    _use_one_heap()
     try:
         from groundling.logs import log, start_logging
         from groundling.service.service import service
@@ -54,8 +58,19 @@ def start_service(log_level: str = "INFO", *, warm: bool = True, expected: str |
     finally:
         gc.freeze()
         # A turn holds a few thousand young objects, which frequent collections would walk for nothing.
-        gc.set_threshold(20_000)
+        # With a higher threshold, megabytes of garbage would wait.
+        gc.set_threshold(5_000)
         gc.enable()
+
+
+def _use_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each grows in turn to the most that any task has needed."""
+    if sys.platform == "linux":
+        import ctypes
+
+        # musl has no such call.
+        with suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def stop_service() -> None:
