@@ -28,6 +28,7 @@ HEDGED = [
     ("Cancel #W1007. Do it next week.", "#W1007"),
     ("When the kettle has come, cancel #W1007", "#W1007"),
     ("cancel #W1007 at the end of the month", "#W1007"),
+    ("cancel the bottle when I say so", "#W1007"),
     ("If it can't come by Monday, cancel #W1007", "#W1007"),
 ]
 
@@ -97,7 +98,12 @@ def test_the_user_may_take_a_condition_back(alice):
 
 
 @pytest.mark.parametrize(
-    "text", ["I move on Friday, so cancel #W1007", "cancel #W1007, I ordered it yesterday"]
+    "text",
+    [
+        "I move on Friday, so cancel #W1007",
+        "cancel #W1007, I ordered it yesterday",
+        "cancel the bottle I ordered on Monday",
+    ],
 )
 def test_a_time_that_is_said_of_something_else_delays_nothing(read, model, text):
     model.understand(do("cancel_order", order_id="#W1007"))

@@ -22,6 +22,10 @@ from groundling.text import clip
 WORDING = wording(__file__)
 _EMPTY, _QUALIFYING = ({stem(word) for word in WORDING[key].split()} for key in ("empty", "qualifying"))
 _DAY_TO_COME = Slot(name="day", type="date", question="When?", min="today + 1 days")
+# A clause about the record or the reason, as in "the lamp that broke after a day".
+_DESCRIBING = re.compile(
+    r"\b(?:(?:the|my)(?: (?!when|once|after|until)\w+){1,2} (?:that|which|I)|as it|since)\b.*", re.IGNORECASE
+)
 _QUOTED = 160
 # A thing that fewer than one example in so many names is only an instance, as "the toaster" is.
 _USUAL = 20
@@ -77,6 +81,7 @@ def conditions(text: str, procedure: Procedure, known: str = "") -> list[str]:
 
 def _puts_off(part: str, procedure: Procedure, known: str) -> bool:
     """A time that is said of something else, as in "I move on Friday", delays nothing."""
+    part = _DESCRIBING.sub("", part)
     days = (one for one, _ in offers(_DAY_TO_COME, part) if one.value and one.value not in known)
     times = [*re.findall(DELAY, part, re.IGNORECASE), *(one.words for one in days)]
     before = (_stems(re.sub(f"(?i){NEGATION}", "", part.partition(time)[0])) for time in times)

@@ -138,7 +138,7 @@ def chosen(text, **more):
         ("order 103", "#W103"),
         ("not W101, W102", "#W102"),
         ("W102 instead of W101", "#W102"),
-        ("W101, sorry, I mean W103", "#W103"),
+        ("W101, sorry, I mean W103", ("#W101", "#W103")),
         ("W101 or W102", ("#W101", "#W102")),
         ("cancel W999", "I can't find order W999."),
         ("my last order", "#W104"),

@@ -13,7 +13,6 @@ from groundling.support.procedures.values import Reading, disowned, invalid
 
 _STOP_WORDS = STOP_WORDS | {"one", "yet", "already", "please", "want", "need"}
 _TOKEN = re.compile(r"(?<![\w$£€#.@-])#?\w[\w-]{0,60}(?![\w@]|\.\d)")
-_SECOND_THOUGHT = re.compile(r"\b(?:meant?|sorry|no|actually|rather|oops|wait|now)\b", re.IGNORECASE)
 LIST_NUMBER = re.compile(r"(?:number |no\.? ?|#)?([1-9])\.?", re.IGNORECASE)
 _AT_ONCE = 3
 _PLACES = {
@@ -61,8 +60,8 @@ class Chooser:
         if not ids:
             return None
         words = text[found[0][1].start() : found[-1][1].end()]
-        if len(ids) == 1 or _SECOND_THOUGHT.search(words):
-            return Reading(ids[-1], words=found[-1][1][0])
+        if len(ids) == 1:
+            return Reading(ids[0], words=found[-1][1][0])
         if re.search(r"\band\b|&", words, re.IGNORECASE):
             return Reading(ids[0], also=tuple(ids[1:]))
         return Reading(among=tuple(ids))

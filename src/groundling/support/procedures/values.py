@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from groundling.files import wording
@@ -17,6 +18,8 @@ from groundling.text import size
 
 WORDING = wording(__file__)
 LONGEST_TEXT = 1_000
+# A date takes milliseconds to read. Any beyond these stay unread, which stops a change.
+_MOST_VALUES = 12
 
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,6}")
 _NUMBER = re.compile(
@@ -69,7 +72,8 @@ def offers(slot: Slot, text: str) -> list[tuple[Reading, bool]]:
     pattern = _PATTERNS.get(slot.type) or _options(slot)
     worded = slot.options or slot.type == "email"
     read, places = (text, range(len(text) + 1)) if worded else in_digits(text)
-    spans = ((found, places[found.start()], places[found.end()]) for found in pattern.finditer(read))
+    matches = islice(pattern.finditer(read), None if worded else _MOST_VALUES)
+    spans = ((found, places[found.start()], places[found.end()]) for found in matches)
     return [(_read(slot, found, text[start:end]), is_denied(text, start, end)) for found, start, end in spans]
 
 
