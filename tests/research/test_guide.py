@@ -219,13 +219,14 @@ def test_with_no_model_a_name_that_the_data_lacks_is_taken_for_what_it_looks_lik
         ("Who is the youngest researcher?", "“youngest”"),
         ("papers cited by Okonjo", "could not make one query"),
         ("sing loudly", "“sing loudly”"),
+        ("how many citations did Okonjo get in 2020", "could not make one query"),
     ],
 )
 def test_what_was_not_read_gets_a_reason_and_no_figures(guide, question, reason):
     reply = content(guide(plain(question)))
     assert reason in reply.partition("\n")[0]
     assert "You could ask" in reply
-    assert "The directory has" not in reply
+    assert "**" not in reply
 
 
 def test_a_question_that_one_query_answers_takes_one_call_and_is_cached(start, demo, model):

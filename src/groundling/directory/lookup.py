@@ -55,11 +55,6 @@ class Lookup:
     def find_ip_type(self, name: str) -> tuple[str, ...]:
         return labels.types_named(name, self._recent()[0].values(PATENTS, rows.FIELDS["patents"]["type"]))
 
-    def find_country(self, name: str) -> tuple[str, ...]:
-        return labels.countries_named(
-            name, self._recent()[0].values(PATENTS, rows.FIELDS["patents"]["country"])
-        )
-
     def find_label(self, label: str, name: str) -> str | None:
         """The "journal", "partner" or "status" that has exactly this name."""
         return (
@@ -83,9 +78,6 @@ class Lookup:
         if roster.institution:
             return (roster.institution.name, *roster.institution.aliases)
         return (VOCABULARY["portal_institution"],) if roster.status.foreign else ()
-
-    def find_category(self, name: str) -> str | None:
-        return labels.category_named(name)
 
     def reference(self, heads: Mapping[str, str] | None = None) -> Reference:
         """`heads` maps a unit's name or code to its head, and wins over a staff list."""

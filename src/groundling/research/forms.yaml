@@ -32,7 +32,7 @@ forms:
       FIGURE EACH GROUP | FIGURE? trend FIGURE? | GROUP WORKS END? together? | GROUP WORKS? END FIGURE
       | RANK GROUP (EACH FIGURE)? | count? GROUP threshold FIGURE
   - {is: "FIGURE EACH who", gives: {group_by: person}}
-  - {is: "RANK cited papers | RANK? papers by SUM | papers END (SUM | cited)", gives: {measure: list, order: most}}
+  - {is: "who? RANK cited papers | RANK? papers by SUM | papers END (SUM | cited)", gives: {measure: list, order: most}}
   - is: RANK papers | number? (newest | oldest) number? WORKS | WORKS (newest | oldest)? | FIGURE | share WORKS?
   - {is: "sides", takes: [people, units], gives: {measure: profile}}
   - {is: "(who | unit | by)? FIGURE sides | sides", gives: {group_by: null}}

@@ -4,20 +4,23 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from groundling.courtesy import GREETING, THANKS
 from groundling.directory.directory import Directory
+from groundling.files import read_yaml
 from groundling.research import ranges, usage
-from groundling.research.names import TITLES, VOCABULARY, Names
+from groundling.research.names import TITLES, Names
 from groundling.search.query import STOP_WORDS
 
+_VOCABULARY = read_yaml(Path(__file__).with_name("vocabulary.yaml"))
 _TOKEN = re.compile(r'["“][^"“”]+["”]|\d{1,3}(?:,\d{3})+\b|\'s\b|\w+(?:\'(?!s\b)\w+|/\w+)*|[^\w\s]')
 _PHRASES = {
     " ".join(_TOKEN.findall(phrase)): (symbols, value)
     for symbols, value, listed in (
-        *((symbols, None, listed) for symbols, listed in VOCABULARY["symbols"].items()),
-        *(("group", name, listed) for name, listed in VOCABULARY["groups"].items()),
+        *((symbols, None, listed) for symbols, listed in _VOCABULARY["symbols"].items()),
+        *(("group", name, listed) for name, listed in _VOCABULARY["groups"].items()),
     )
     for phrase in listed.split(", ")
 }
@@ -74,7 +77,7 @@ class _Scanner:
                 Mention(kind, self._text(at, end), span.value, span.sure) for kind in span.symbols.split()
             ]
             at = end
-        found = [self._guessed(found, at) if one.kind == "unread" else one for at, one in enumerate(found)]
+        found = [self._guessed(found, at) for at in range(len(found))]
         return found + ([Mention("unread", self._rest[:80])] if self._rest else [])
 
     def _text(self, start: int, end: int) -> str:
@@ -158,6 +161,9 @@ class _Scanner:
         """What words that the data has as no name are likely to be, from their neighbours."""
         one, words = found[at], found[at].text.lower().replace(".", " ").split()
         before, after = [other.kind for other in found[:at]], [other.kind for other in found[at + 1 :]]
+        if one.kind != "unread":
+            # "Annual" before an unknown word may only describe that word.
+            return replace(one, kind="unread") if one.kind == "trend" and after[:1] == ["unread"] else one
         if (words[1:] and words[0] in TITLES) or (before[-1:] == ["by"] and one.text.istitle()):
             return replace(one, kind="people", value=one.text, sure=False)
         placed = after[:1] in (["papers"], ["patents"], ["work"]) or {*before, *after} <= {"and"}

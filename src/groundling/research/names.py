@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from groundling.directory import labels
 from groundling.directory.directory import Directory
-from groundling.directory.spelling import plain_words, squeezed
-from groundling.files import read_yaml
+from groundling.directory.spelling import VOCABULARY, plain_words, squeezed
 from groundling.search.query import STOP_WORDS
 
-VOCABULARY = read_yaml(Path(__file__).with_name("vocabulary.yaml"))
-TITLES, UNIT_KINDS = ({*VOCABULARY[name].split(", ")} for name in ("titles", "unit_kinds"))
+TITLES = set(VOCABULARY["titles"].split())
+_UNIT_KINDS = set(" ".join(VOCABULARY["unit_kinds"].values()).split())
 # Words after which one in lower case may be a surname, or a journal's title.
 _BEFORE_A_NAME = re.compile("by|of|for|has|did|does|is|and|or|vs|with|about|in|compare")
 _CAPITALS = r"(?:(?: (?:of|and|for|the|&))* [A-Z][\w-]*)"
@@ -41,7 +39,7 @@ class Names:
         partner = directory.find_label("partner", text)
         if partner and "with" in said[max(at - 2, 0) : at]:
             yield "partner", partner
-        unit, kinded = directory.find_unit(text), bool(UNIT_KINDS & {words[0], words[-1]}) and len(words) > 1
+        unit, kinded = directory.find_unit(text), bool(_UNIT_KINDS & {words[0], words[-1]}) and len(words) > 1
         fitting = [unit.one] if unit.one else unit.candidates if unit.ambiguous else ()
         opens = text[0].isupper() and any(_opens(text, one.name) for one in fitting)
         # "Physics faculty" are people.
@@ -79,7 +77,7 @@ class Names:
 
 def _opens(text: str, title: str) -> bool:
     """Whether a unit's title starts with it. "Nature" is not the Polar Institute for Nature Research."""
-    asked, core = plain_words(text), [w for w in plain_words(title) if w not in UNIT_KINDS | STOP_WORDS]
+    asked, core = plain_words(text), [w for w in plain_words(title) if w not in _UNIT_KINDS | STOP_WORDS]
     return bool(asked and core) and len(asked[0]) > 2 and core[0].startswith(asked[0].removesuffix("s"))
 
 

@@ -21,6 +21,7 @@ def _last(count: int) -> Range:
 _WORDINGS: dict[str, dict[str, Callable[..., Range | int]]] = {
     "years": {
         rf"(?:over the period )?{_YEAR} (?:-|to|through) {_YEAR}": lambda a, b: (a, b),
+        rf"{_YEAR} - (\d\d)": lambda a, b: (a, a + (b - a) % 100),
         rf"between {_YEAR} and {_YEAR}": lambda a, b: (a, b),
         rf"since {_YEAR}|{_YEAR} (?:onwards|or later)": lambda a: (a, None),
         rf"after {_YEAR}": lambda a: (a + 1, None),

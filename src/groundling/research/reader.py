@@ -19,7 +19,7 @@ NOUNS = frozenset({"papers", "patents", "who", "group", "heads"})
 VALUES = frozenset(FILTERS) - {"citations", "expertise", "filed", "granted"}
 _LISTS = {"people", "units", "topics", "types"}
 # These bear only on the filters.
-_LINKS = {"verb", "only", "about", "expertise", "him", "them", "or", "compare", "than", "with"}
+_LINKS = {"verb", "only", "about", "expertise", "him", "them", "compare", "than", "with"}
 _GRAMMAR = read_yaml(Path(__file__).with_name("forms.yaml"))
 
 
@@ -39,12 +39,13 @@ class Unfit(Exception):
     """The words are known, and together they make no query that code can be sure of."""
 
 
-def dates_citations(said: list[Mention]) -> bool:
-    """Whether years are said of citations, and not of papers. The directory has only totals to date."""
-    kinds = " ".join(one.kind for one in said)
+def is_misdated(said: list[Mention]) -> bool:
+    """Whether years are said of citations or of a patent's status, which are known only as they are today."""
+    kinds = " ".join("years" if one.kind == "trend" or one.value == "year" else one.kind for one in said)
     clauses = [{*clause.split()} for clause in kinds.split("verb")]
-    undated = any("years" in one and not one & {"papers", "wrote", "types"} for one in clauses)
-    return undated and bool(re.search("(?<!threshold )(citations|cited)(?! threshold)|h_index", kinds))
+    of_no_papers = any("years" in one and not one & {"papers", "wrote", "types"} for one in clauses)
+    cited = re.search("(?<!threshold )(citations|cited)(?! threshold)|h_index", kinds)
+    return bool((cited and of_no_papers) or re.search("status (filler )*years", kinds))
 
 
 class Reader:
@@ -86,10 +87,10 @@ class Reader:
             or (abroad and not jointly)
             or (self._has("mean", "median") and self._has("per"))
             or {"papers", "patents"} <= {*symbols}
-            or dates_citations(self._said)
+            or is_misdated(self._said)
         ):
             raise Unfit
-        symbols += ["together"] if jointly and not (abroad or paired) else []
+        symbols += ["together"] if jointly and not (abroad or paired & {"people", "units"}) else []
         if self._noun and not symbols:
             return fields
         for tried in (symbols, [self._noun, *symbols], [*symbols, self._noun])[: 3 if self._noun else 1]:
@@ -132,12 +133,11 @@ class Reader:
         elif kind == "group":
             # A noun beside its name, as in "the domain Robotics", adds nothing.
             symbols += [] if self._is(at + 1, one.value) else ["unit" if one.value.istitle() else one.value]
-        elif kind == "and":
+        elif kind in ("and", "or"):
+            # They may only open a follow-up, or join two values of one filter.
+            joins = self._is(at - 1, *VALUES) and self._is(at + 1, self._kinds[at - 1])
             symbols += (
-                []
-                if not at
-                or (self._is(at - 1, *VALUES - {"topics"}) and self._is(at + 1, self._kinds[at - 1]))
-                else [kind]
+                [] if not at or (joins and (kind == "or" or not self._is(at + 1, "topics"))) else [kind]
             )
         elif self._kinds[at] not in _LINKS and not (kind == "by" and self._is(at + 1, *VALUES - {"types"})):
             symbols.append(kind)
@@ -161,7 +161,7 @@ class Reader:
 
     def _filter(self, name: str, values: list[Any]) -> Fields:
         compared, keys = self._has("compare"), FILTERS[name]
-        if keys[1:] and len(values) == 2 and self._has("and") and not compared:
+        if keys[1:] and len(values) == 2 and self._has("and") and not self._has("compare", "who"):
             # "After 2018 and before 2021" and "2019 and 2020" are each one range.
             (low, end), (start, high) = values
             values = [(low, high)] if end is start is None or (end and start == end + 1) else values

@@ -25,6 +25,7 @@ from groundling.research.heads import read_heads
 from groundling.research.links import Links
 from groundling.research.options import ResearchOptions
 from groundling.research.question import Question
+from groundling.research.reader import is_misdated
 from groundling.research.tools import QUERY, Queries
 from groundling.research.verifying import Written, verify
 from groundling.resources import Resources
@@ -140,7 +141,7 @@ class Research(Skill):
         checked = await in_lane("directory", verify, request, asked, is_topic)
         if checked.query and not checked.doubts:
             return await self._reply(checked.query)
-        return _declined("unapplied", checked.doubts, checked.query)
+        return _declined("unapplied", checked.doubts, checked.query, asked)
 
     async def prompt(self, room: int) -> Section:
         if self._reference is None or self._reference.empty:
@@ -199,7 +200,7 @@ class Research(Skill):
         ]
         if asked.query and not (asked.unread or guessed):
             return await self._reply(asked.query)
-        return _declined("unread", [*asked.unread, *guessed], asked.query)
+        return _declined("unread", [*asked.unread, *guessed], asked.query, asked)
 
     def finish(self, reply: Reply) -> Ending:
         fictional = self._reference and self._reference.fictional
@@ -253,10 +254,10 @@ def _quoted(words: Sequence[str]) -> str:
     return lines.joined([f"“{lines.text(clip(one, 120))}”" for one in words[:5]])
 
 
-def _declined(reason: str, words: Sequence[str], nearest: Query | None) -> str:
+def _declined(reason: str, words: Sequence[str], nearest: Query | None, asked: Question) -> str:
     """It gives no figure. The nearest query is offered, and runs only after a yes."""
     return paragraphs(
         WORDING[reason].format(_quoted(words)) if words else WORDING["lost"],
         counted.write(nearest, counted.OFFERED) if nearest else "",
-        WORDING["can_be_asked"],
+        WORDING["misdated" if is_misdated(asked.said) else "can_be_asked"],
     )

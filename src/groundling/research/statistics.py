@@ -84,7 +84,9 @@ def remarks(found: Statistics, noun: str) -> list[str]:
     complete = len(listing.items) == listing.total and not applied.more.keys() & {"at_least", "at_most"}
     undated = found.total - sum(one.count for one in listing.items)
     counted_by_year = found.group_by in YEARS and complete and found.measure == "count"
-    cited_in_years = found.measure not in ("count", "share") and (applied.year_from or applied.year_to)
+    cited_in_years = found.measure not in ("count", "share") and (
+        applied.year_from or applied.year_to or found.group_by == "year"
+    )
     return [
         _shared(found, noun),
         WORDING["undated"].format(count=f"{undated:,}") if counted_by_year and undated else "",

@@ -7,7 +7,7 @@ from groundling.directory.query import CITED, FILTERS, MARKS, Query
 from groundling.directory.spelling import plain_words
 from groundling.research.mentions import Mention
 from groundling.research.question import Question
-from groundling.research.reader import ORDERS, VALUES, Fields, dates_citations
+from groundling.research.reader import ORDERS, VALUES, Fields, is_misdated
 from groundling.stemming import stem
 
 DATES = {*FILTERS["years"], *FILTERS["filed"], *FILTERS["granted"]}
@@ -16,7 +16,7 @@ _CHOICES = ("what", "measure", "group_by", "order")
 # The symbols that may be the source of a choice, beside the one of its own name.
 _SOURCES = {
     "patents": {"patents", "filed", "granted", "status"},
-    "people": {"who", "job_title", "expertise", "most", "fewest"},
+    "people": {"who", "job_title", "expertise", "top", "h_index"},
     "heads": {"heads"},
     "citations": {"citations", "cited"},
     "person": {"who"},
@@ -38,7 +38,11 @@ def sourced(given: Fields, question: Question) -> Fields:
 
     def has_source(name: str, value: Any) -> bool:
         if name in _NUMERIC:
-            return int(str(value)[:4] if name in DATES else value) in numbers
+            return int(str(value)[:4] if name in DATES else value) in numbers or (name, value, True) == (
+                "min_citations",
+                1,
+                "cited" in kinds,
+            )
         if name in _CHOICES:
             plain = value in ("papers", "list", "count", "profile", "relevance", last.get(name))
             return plain or bool(symbols & {value, value.removesuffix("s"), *_SOURCES.get(value, ())})
@@ -58,17 +62,17 @@ def sourced(given: Fields, question: Question) -> Fields:
 
 def lost(said: list[Mention], query: Query, *, reworded: bool) -> Iterator[str]:
     """The words that code knows, and that have no place in the query."""
-    values = words(*values_of(query.given))
-    placed = _placed(query, {one.kind for one in said}, reworded=reworded)
+    said, values = [one for one in said if one.kind != "filler"], words(*values_of(query.given))
+    kinds = [one.kind for one in said]
+    placed = _placed(query, {*kinds}, reworded=reworded)
     numbers = {int(word) for word in values if word.isdecimal()} | ({2} if query.compare else set())
-    for at, one in enumerate(said):
-        following = next((other.kind for other in said[at + 1 :] if other.kind != "filler"), "")
+    # People have no dates of their own.
+    dated = (
+        "who" not in kinds or reworded or {*kinds} & {"papers", "patents", "wrote", "filed", "types", "work"}
+    )
+    for one, following in zip(said, [*kinds[1:], ""], strict=False):
         if one.kind in ("years", "threshold", "number"):
-            # Nothing counts a paper's authors or countries.
-            countable = one.kind != "threshold" or following not in ("who", "group") or query.what == "people"
-            held: object = (
-                countable and _numbers(one) & numbers and not (one.kind == "years" and dates_citations(said))
-            )
+            held: object = _numbers(one) & numbers
         elif one.kind == "group":
             group = "unit" if one.value.istitle() else one.value
             named = (
@@ -78,21 +82,21 @@ def lost(said: list[Mention], query: Query, *, reworded: bool) -> Iterator[str]:
         elif one.kind in VALUES - {"open_access"}:
             held = not one.sure or words(one.text, one.value or "") & values
         else:
-            # "Cited by Tsao" is not "Tsao's citations". Before an unread word, "annual" may only describe it.
-            held = placed.get(one.kind, True) and (one.kind, following) != ("cited", "by")
-            held = held or (following == "unread" and one.kind == "trend") or one.text.lower() in values
-        if not held:
+            held = placed.get(one.kind, True) or one.text.lower() in values
+        undated = (one.kind == "years" or one.value == "year") and (is_misdated(said) or not dated)
+        if not held or undated or not placed.get(f"{one.kind} {following}", True):
             yield one.text
 
 
 def _placed(query: Query, kinds: set[str], *, reworded: bool) -> dict[str, object]:
-    """For each symbol that a message may have, whether the query has a place for it."""
+    """For each symbol of a message, and for some pairs of them, whether the query has a place for it."""
     given, measure, group = query.given.keys(), query.measure, query.group_by or ""
     by_person = query.what == "people" or group == "person"
     several = query.compare or any(one[1:] for one in (query.people, query.units, query.topics, query.types))
     abroad, bounded = given & {"partner", "country"}, reworded and given & _NUMERIC
     ranked = query.order in ("most", "fewest") and not (by_person or group)
     cited = measure in (*CITED, "profile") or ranked or "citations" in query.filters
+    listed = by_person or group or measure in ("list", "count")
     # No query ranks within each group.
     each = ((group or query.compare) and not kinds & {*ORDERS}) or (measure == "mean" and "who" not in kinds)
     return {
@@ -112,7 +116,8 @@ def _placed(query: Query, kinds: set[str], *, reworded: bool) -> dict[str, objec
             name: measure == name and (reworded or kinds & {"citations", "cited"})
             for name in ("mean", "median")
         },
-        **{order: query.order == order or query.compare for order in ORDERS},
+        **{order: (query.order == order and listed) or query.compare for order in ORDERS},
+        "profile": measure == "profile" or query.compare,
         "each": each,
         "per": each,
         "trend": group.endswith("year") or query.compare,
@@ -120,7 +125,13 @@ def _placed(query: Query, kinds: set[str], *, reworded: bool) -> dict[str, objec
         "compare": several or bounded or (group and "than" not in kinds),
         "or": several or bounded,
         "together": several or group or by_person or abroad,
-        "ordinal": False,
+        "count papers": measure not in CITED and (query.what == "papers" or bool(kinds & {*ORDERS, "by"})),
+        "count who": by_person and not (kinds & {*ORDERS} and query.people),
+        # Nothing counts a paper's authors or countries, says who cited it, or gives a share of people.
+        "threshold who": query.what == "people",
+        **dict.fromkeys(
+            ["threshold group", "cited by", "cited people", "share who", "share citations", "ordinal"]
+        ),
     }
 
 

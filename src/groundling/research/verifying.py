@@ -1,5 +1,6 @@
 """Holding the query that a model wrote to the message, so that nothing is made up and nothing is lost."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
@@ -106,6 +107,10 @@ def _consistent(fields: Fields, question: Question) -> Fields:
     fields = {"measure": "count" if "count" in question.kinds else "list"} | fields
     fields |= {mark: [name for name in present if name in fields.get(mark, ())] for mark in MARKS}
     fields.pop("group_by" if fields.get("compare", ())[1:] else "compare", None)
+    asked = " ".join(one.kind for one in question.said if one.kind != "filler")
+    if "group_by" in fields and re.search("count (group|who)", asked) and fields.get("what") != "people":
+        # How many groups there are is how many have at least one.
+        fields |= {} if fields.keys() & {"at_least", "at_most"} else {"at_least": 1}
     if fields["measure"] != "share":
         del fields["share_of"]
     if fields["measure"] != "profile":

@@ -4,7 +4,7 @@ symbols:
   patents: patent, patents, inventions, invented, patent applications, application no, application number
   who: >-
     who, people, person, researcher, researchers, author, authors, faculty, faculty members, members, staff,
-    academics, scientists, experts, everyone, anyone
+    academics, scientists, experts, everyone, anyone, someone
   who filed: inventor, inventors
   who about: experts in, expert in
   who together: co-authors, coauthors, collaborators
@@ -17,7 +17,7 @@ symbols:
   mean: average, avg, mean, per paper, per publication
   median: median
   share: what share, share of, percentage, percent, proportion, fraction
-  most: most, highest
+  most: most, most often, highest
   most top: top, leading, rank
   most wrote: most prolific, most productive
   fewest: fewest, least, lowest
@@ -30,13 +30,13 @@ symbols:
   trend about: trend in, trends in, trend for
   compare: compare, compared, comparison, versus, vs, more, higher, difference, gap
   than: than
-  together: together, joint, jointly, shared, both, co-authored, coauthored, collaborate, collaborated
+  together: together, joint, jointly, shared, in common, both, co-authored, coauthored, collaborate, collaborated
   with: with
   or: or
   and: and, what about, how about
-  not: not, non, except, excluding, aren't, doesn't, hasn't, haven't
+  not: not, non, without, other than, except, excluding, aren't, doesn't, hasn't, haven't
   profile: profile, overview, tell me about, information on, contact, email, e-mail, email address
-  expertise about: expertise in
+  expertise about: expertise in, specialises in, specializes in
   about: on, about, related to, mention, deal with
   work: work, works, working, research
   work about: study, interest in
@@ -56,7 +56,7 @@ symbols:
   filler: >-
     a, an, the, of, in, at, for, from, to, 's, what, which, how, do, does, did, be, been, there, that, we, our, me,
     can you, could you, please, show, list, give, tell, find, search, look up, i'd like, i'm looking, i need,
-    i want, do i, quick question, some, any, all, total, overall, altogether, so far, currently, during, hold, holds,
+    i want, do i, quick question, some, any, all, total, overall, altogether, so far, currently, still, either, directory, database, during, hold, holds,
     belong, affiliated with, doing, should i talk, name, as an inventor, university, sorted, breakdown,
     break down, plot, chart, the one, ones, how high, between
 # Nouns for what records are grouped by. Those with a capital are categories of unit.
@@ -75,6 +75,3 @@ groups:
   country: country, countries
   status: status
   job_title: job title, job titles
-# Words that mark a name.
-titles: dr, prof, professor, mr, mrs, ms
-unit_kinds: department, dept, school, centre, center, lab, laboratory, institute, faculty, division, facility

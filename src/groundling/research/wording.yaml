@@ -257,6 +257,9 @@ slow: it took too long to answer
 lost: I know those words, but could not make one query of them.
 unread: I did not understand {}, and figures that ignored it might answer another question.
 unapplied: "I have no query for all of that at once. I could not apply: {}."
+misdated: >-
+  The directory has no dates for citations or for a patent's status: both are as they stand today. You could ask
+  “Citations of the papers published in 2020” or “Active patents filed in 2020”.
 can_be_asked: >-
   I can count, list, rank and compare people, papers and patents, by topic, person, unit and year. You could ask
   “Who works on batteries?”, “Papers by year since 2020” or “Top 3 researchers by citations”.
