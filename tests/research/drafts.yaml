@@ -71,6 +71,7 @@ cases:
       - "| Unit | Papers |\n| --- | --- |\n| Computer Science | 14 |\n| Public Policy | 27 |"
       - "Computer Science has 4,031 citations."
       - "Computer Science has 70 papers."
+      - "There are 70 departments."
       - "Computer Science is second, with 27 papers."
       - "Computer Science has 27 staff."
       - "Computer Science published 27 papers last year."
@@ -86,6 +87,7 @@ cases:
     sent:
       - "Computer Science published 5 papers in 2020 and 3 in 2021."
       - "In 2023, Computer Science published 4 papers."
+      - "Computer Science has 27 papers in 2016–2024."
       - "Output rose from 1 paper in 2016 to 5 in 2024."
       - "Computer Science has 27 papers between 2016 and 2024."
     stopped:

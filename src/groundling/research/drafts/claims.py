@@ -5,7 +5,7 @@ from functools import cached_property
 
 from groundling.files import wording
 from groundling.research.drafts.clauses import NOUNS, Piece, tags_of
-from groundling.research.drafts.facts import OWNERS, Tag, words_of
+from groundling.research.drafts.facts import OWNERS, Tag, stem_of, words_of
 from groundling.research.drafts.rankings import FEWER, MORE
 
 _PLAIN = set(words_of(" ".join([wording(__file__)["plain"], *NOUNS])))
@@ -16,7 +16,7 @@ _ROUGH = {"about", "around", "roughly", "approximately", "nearly", "almost", "ha
 
 
 def is_plain(word: str) -> bool:
-    return words_of(word)[0] in _PLAIN
+    return stem_of(word) in _PLAIN
 
 
 def own_names(clause: list[Piece]) -> list[Piece]:
@@ -76,7 +76,10 @@ class Claim:
         earlier, later = ([*map(NOUNS.get, one)] for one in (self.before, self.after))
         if self.clause[self.at].word == "half" or later[:1] == ["%"]:
             return "%"
-        near = next(filter(None, later[:3]), None)
+        # "5 departments" counts them, and "5 in the department" does not.
+        near = next(
+            (noun for at, noun in enumerate(later[:3]) if noun and (noun != "groups" or not at)), None
+        )
         if "median" in (*earlier, *later) and near in (None, "citations", "median"):
             return "median"
         averaged = any(NOUNS.get(piece.word) == "mean" for piece in self.clause)
@@ -85,7 +88,9 @@ class Claim:
             return "mean"
         if self.is_of_a_paper:
             return near or "citations"
-        return near or next((noun for noun in reversed(earlier) if noun not in (None, "people", "%")), None)
+        return near or next(
+            (noun for noun in reversed(earlier) if noun not in (None, "people", "groups", "%")), None
+        )
 
     @property
     def gap(self) -> int | None:

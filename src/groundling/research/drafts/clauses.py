@@ -10,7 +10,7 @@ from groundling.files import wording
 from groundling.markdown import sentences
 from groundling.maths.numerals import WORDS
 from groundling.research import ranges
-from groundling.research.drafts.facts import OWNERS, TOKEN, Facts, Tag, words_of
+from groundling.research.drafts.facts import OWNERS, TOKEN, Facts, Tag, stem_of
 
 NOUNS = {
     form: noun
@@ -91,7 +91,7 @@ def clauses(sentence: list[Piece]) -> list[list[Piece]]:
 
 
 def _pieces(tokens: list[str], facts: Facts) -> list[Piece]:
-    words, stems = [token.lower().replace("–", "-") for token in tokens], [words_of(one)[0] for one in tokens]
+    words, stems = [token.lower().replace("–", "-") for token in tokens], [*map(stem_of, tokens)]
     found: list[Piece] = []
     at, negation = 0, None
     while at < len(tokens):

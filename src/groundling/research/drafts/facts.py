@@ -12,6 +12,8 @@ from groundling.stemming import stem
 TOKEN = re.compile(r"[\w.+-]+@[\w.-]*\w|\d+(?:,\d{3})*(?:\.\d+)?|[^\W\d]\w*|[%|,;:()·]|(?<=\d)[-–](?=\d{4})")
 _UNIT_KINDS = {stem(word) for word in ("department", "school", "centre", "center", "of", "for", "the")}
 _KINDS = {"department": "unit", "inventor": "person", "document_type": "type"}
+# A result may hold thousands of groups, and the model is shown fewer than this.
+_MAX_GROUPS = 150
 OWNERS = ("person", "unit", "title")
 
 Json = dict[str, Any]
@@ -39,9 +41,12 @@ class Fact:
     row: Tag | None = None
 
 
+def stem_of(token: str) -> str:
+    return stem("".join(plain_words(token))) or token
+
+
 def words_of(name: object) -> Words:
-    tokens = TOKEN.findall(re.sub(r"['’]s\b", "", str(name)))
-    return tuple(stem("".join(plain_words(token))) or token for token in tokens)
+    return tuple(map(stem_of, TOKEN.findall(re.sub(r"['’]s\b", "", str(name)))))
 
 
 class Facts:
@@ -91,7 +96,7 @@ class Facts:
 
     def _statistics(self, data: Json, scope: Scope) -> None:
         noun, measure, part = data["what"], data["measure"], self._scope(data["part"] or {})
-        groups = [*data["groups"]["items"], *data["groups"]["tied"]]
+        groups = [*data["groups"]["items"], *data["groups"]["tied"]][:_MAX_GROUPS]
         if measure == "share" and not part:
             groups = [{"label": one["label"], "count": one["part"]} for one in groups]
         rows = self._groups(scope, data["group_by"], groups, noun, data["total"])

@@ -20,6 +20,7 @@ nouns:
   citations: citation cited time
   patents: patent filing
   people: people person researcher member staff author inventor academic
+  groups: unit department school centre theme domain journal country countries institution partner type year
   h_index: index indices
   mean: average averaged averaging mean avg
   median: median
@@ -29,7 +30,7 @@ plain: >-
   a about above academic according account accrue accumulate achieve across address again against ahead all almost
   already also although altogether amass among amount an and any appear approximately are area around as at attract
   author available base be because been behind being below best between boast both bring brought but by came can
-  career center centre close closely co collect combined come common compare comprise considerably consist
+  career category center centre close closely co collect combined come common compare comprise considerably consist
   constitute contact contain contribute correspond could count credit currently data date decrease department
   derived despite did difference directory do does double down dr draw drew drop e each earn email entire equal
   exactly facility faculty fall far fell fewer fewest field figure find first follow for found from gap garner
