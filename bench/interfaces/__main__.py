@@ -56,7 +56,7 @@ def measure(bench: Bench, names: list[str], ways: list[str], turns: Figures, by_
 
 
 def table(title: str, figures: Figures) -> Table:
-    headings = next(iter(figures.values()), {})
+    headings = next(iter(figures.values()))
     shown = Table("", *(Column(one, justify="right", no_wrap=True) for one in headings), title=title)
     for row, cells in figures.items():
         shown.add_row(row, *(" / ".join(f"{value:,.0f}" for value in cell) for cell in cells.values()))
@@ -92,7 +92,9 @@ def main() -> None:
             )
     about = f"ms{' of processor time' * options.cpu}, at size {' / '.join(map(str, options.sizes))}"
     console = Console(width=200, markup=False)
-    console.print(table(f"Turns: {about}", turns), table(f"Commands, with no model: {about}", by_command))
+    for title, figures in (("Turns", turns), ("Commands, with no model", by_command)):
+        if figures:
+            console.print(table(f"{title}: {about}", figures))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,8 @@
 """Each command, in an order in which the earlier ones load the data for the later ones and for the turns."""
 
-import os
 import shlex
 import subprocess
-import tempfile
-import time
+import sys
 from pathlib import Path
 
 from bench.stress.processes import COMMAND, Env
@@ -16,7 +14,7 @@ LOADING = [
     "directory import staff.csv papers.ris",
     "shop import shop",
 ]
-# Not here: `serve` and `chat` are timed with the turns, and `docs publish` and `bake` by `make rehearse`.
+# `serve` and `chat` are timed with the turns. `docs publish` needs S3, and `bake` is part of a build.
 OTHERS = [
     "--help",
     "doctor",
@@ -48,21 +46,24 @@ OTHERS = [
 _JUDGING = ("questions check", "simulate")
 
 
+# A process starts with its parent's peak memory, so a small one stands between.
+_LAUNCHER = """
+import os, sys, time
+started = time.perf_counter()
+pid = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
+_, status, used = os.wait4(pid, 0)
+seconds = time.perf_counter() - started
+print(os.waitstatus_to_exitcode(status), seconds, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+"""
+
+
 def run(line: str, folder: Path, env: Env, *, cpu: bool) -> tuple[float, float]:
     """Seconds and peak megabytes."""
-    with tempfile.TemporaryFile("w+") as output:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            [COMMAND, *shlex.split(line)],
-            env=bare_environment(folder) | env,
-            cwd=folder,
-            stdout=output,
-            stderr=output,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        said = output.read()
-    if process.returncode not in (0, line.startswith(_JUDGING)) or "Traceback" in said:
-        raise RuntimeError(f"groundling {line} failed:\n{said[-2000:]}")
-    return usage.ru_utime + usage.ru_stime if cpu else seconds, usage.ru_maxrss / 1024
+    launch = [sys.executable, "-S", "-c", _LAUNCHER, COMMAND, *shlex.split(line)]
+    done = subprocess.run(
+        launch, env=bare_environment(folder) | env, cwd=folder, capture_output=True, text=True
+    )
+    status, seconds, cpu_seconds, megabytes = map(float, done.stdout.split())
+    if status not in (0, line.startswith(_JUDGING)) or "Traceback" in done.stderr:
+        raise RuntimeError(f"groundling {line} failed:\n{done.stderr[-2000:]}")
+    return cpu_seconds if cpu else seconds, megabytes

@@ -117,8 +117,6 @@ def _app(gateway: bool) -> "FastAPI":
     warm_for_a_server(service)
     app = create_gateway_app(service, lifespan) if gateway else create_app(service, lifespan)
     gc.freeze()
-    # Here many turns hold their young objects at once.
-    gc.set_threshold(20_000)
     # After each read or write, the event loop waits this long for a thread that is computing.
     sys.setswitchinterval(0.0005)
     return app

@@ -58,8 +58,7 @@ def start_service(log_level: str = "INFO", *, warm: bool = True, expected: str |
     finally:
         gc.freeze()
         # A turn holds a few thousand young objects, which frequent collections would walk for nothing.
-        # With a higher threshold, megabytes of garbage would wait.
-        gc.set_threshold(5_000)
+        gc.set_threshold(20_000)
         gc.enable()
 
 

@@ -1,6 +1,8 @@
 """JSON-RPC 2.0 over a transport. Threads read and write; handlers run on the main thread's event loop."""
 
 import asyncio
+import gc
+import itertools
 import json
 import re
 import signal
@@ -27,6 +29,7 @@ _ID_FIRST = re.compile(rb"[^\[]*?" + _ID + rb"[,}]")
 _ID_LAST = re.compile(_ID + rb"(?:,[^\[\]{}]*)?\}\s*\Z")
 # Seconds for a reply that is ready to be taken, once the worker is stopping.
 _LAST_WORDS = 2
+_FULL_COLLECTION_EVERY = 200
 
 
 class JsonRpcServer:
@@ -53,6 +56,7 @@ class JsonRpcServer:
 
     async def _serve(self) -> None:
         loop, stop = asyncio.get_running_loop(), asyncio.Event()
+        calls = itertools.count(1)
         for number in (signal.SIGTERM, signal.SIGINT):
             loop.add_signal_handler(number, stop.set)
 
@@ -61,6 +65,9 @@ class JsonRpcServer:
             with self._owing_a_reply():
                 reply = asyncio.run_coroutine_threadsafe(self._dispatch(frame), loop).result()
                 yield None if reply is None else json.dumps({"jsonrpc": "2.0", **reply}).encode()
+            # Now that the reply has gone. Only a full collection empties Python's lists of spare tuples,
+            # which otherwise take thousands of turns to grow to 5 MB.
+            gc.collect(1 if next(calls) % _FULL_COLLECTION_EVERY else 2)
 
         def serve() -> None:
             try:
