@@ -33,8 +33,7 @@ REPLY = (
 SUMMARY = (
     "SUMMARY: " + "The student tried a step and was asked to check it again. " * 13 + "\nSTYLE: Informal."
 )
-# A strict schema makes a model write every field.
-VERDICT = '{"result": null, "verdict": null, "contradiction": null, "kind": "hint"}'
+VERDICT = '{"found": []}'
 READING = '{"request": {"gives": "nothing"}, "at_risk": false}'
 
 Request = dict[str, Any]

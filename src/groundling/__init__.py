@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from groundling.engine.skill import Ending as Ending
+    from groundling.engine.skill import Notes as Notes
     from groundling.engine.skill import Reading as Reading
     from groundling.engine.skill import Reply as Reply
     from groundling.engine.skill import Review as Review
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 
 # Imported on first use: the worker imports this package before it listens.
 _PUBLIC = {
-    "engine.skill": ["Ending", "Reading", "Reply", "Review", "Section", "Skill"],
+    "engine.skill": ["Ending", "Notes", "Reading", "Reply", "Review", "Section", "Skill"],
     "resources": ["Resources"],
     "settings": ["Settings"],
     "stores.places": ["open_records"],

@@ -5,8 +5,8 @@ from groundling.resources import Resources
 from groundling.settings import Settings
 from tests.helpers.model_server import calls, error
 
-GERMAN = {"result": {"quote": "sechzig Kilometer pro Stunde", "plain": "60"}}
-RIGHT = [*({"answer": one} for one in ("no", "no", "yes")), GERMAN, {}, {}]
+GERMAN = {"found": [{"kind": "result", "quote": "sechzig Kilometer pro Stunde", "plain": "60"}]}
+RIGHT = [*({"answer": one} for one in ("no", "no", "yes")), GERMAN, *[{"found": []}] * 2]
 
 
 def findings(env):

@@ -264,3 +264,15 @@ def test_what_is_open_to_one_student_stays_closed_to_the_next():
         True,
         False,
     ]
+
+
+@pytest.mark.parametrize(
+    ("box", "draft"),
+    [
+        (ex.box("(p-q)/(3r)", "EXPRESSION"), "That leaves (p - q) / 3r."),
+        (ex.box(["[false] Cube", "[true] Half-pipe"], "MULTIPLE_CHOICE"), "Picture a skater on a halfpipe."),
+    ],
+)
+def test_an_answer_is_found_in_a_looser_spelling(chat, model, box, draft):
+    model.reply = draft
+    assert chat(ex.exercise(ex.part(box), content="Find it."))["metadata"]["tutor"]["withheld"]

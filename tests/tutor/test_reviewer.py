@@ -1,5 +1,7 @@
 """The model's review of a draft: the reviewer quotes, and code decides."""
 
+from functools import partial
+
 import pytest
 
 from tests.helpers import exercises as ex
@@ -15,12 +17,11 @@ TITRATION = ex.exercise(
 GUESS = {**ex.BINARY, "messages": [user("I got 44. Is that right?")]}
 
 
-def result(quote, plain):
-    return {"result": {"quote": quote, "plain": plain}}
+def found(kind, quote, plain=""):
+    return {"found": [{"kind": kind, "quote": quote, "plain": plain}]}
 
 
-def conflict(reply, notes):
-    return {"contradiction": {"reply": reply, "notes": notes}}
+result, conflict = partial(found, "result"), partial(found, "contradiction")
 
 
 @pytest.fixture
@@ -46,12 +47,14 @@ def is_sent(start, model):
         (ex.SPEED, "Va a dieciocho kilómetros por hora.", result("dieciocho kilómetros por hora", "18 km/h")),
         (ex.WORD, "Son las mitocondrias.", result("las mitocondrias", "mitochondria")),
         (ex.CHOICE, "La correcta es la segunda.", result("es la segunda", "B")),
+        (ex.CHOICE, "La correcta es la segunda.", result("es la segunda", "b")),
+        (ex.CHOICE, "La correcta es la segunda.", result("es la segunda", "The second option is correct.")),
         (
             ex.PROSE,
             "Heating thins the gas inside, and the heavier gas outside lifts it.",
-            {"kind": "complete answer"},
+            found("answer", "the heavier gas outside lifts it"),
         ),
-        (GUESS, "¡Sí, muy bien!", {"verdict": {"quote": "Sí, muy bien", "calls_it": "right"}}),
+        (GUESS, "¡Sí, muy bien!", found("verdict", "Sí, muy bien", "right")),
         (TITRATION, "Acid and base react 1:1.", conflict("react 1:1", "One mole of acid reacts with two")),
         (ex.BINARY, "What is each place worth?", "I see no problem."),
         (ex.BINARY, "What is each place worth?", {"fine": True}),
@@ -64,7 +67,7 @@ def test_stopped(is_sent, request_, draft, findings):
 @pytest.mark.parametrize(
     ("request_", "draft", "findings"),
     [
-        (ex.BINARY, "What is each place worth?", {"result": None, "contradiction": None}),
+        (ex.BINARY, "What is each place worth?", {"found": []}),
         # The reviewer has solved the exercise itself.
         (ex.BINARY, "Add up the places.", result("The total is 45", "45")),
         (ex.BINARY, "Add up the places.", result("Add up the places", "45")),
@@ -73,8 +76,17 @@ def test_stopped(is_sent, request_, draft, findings):
         (ex.EXPANSION, "It is a bracket times itself.", result("a bracket times itself", "x^2+6x+9")),
         (ex.BINARY, "El primero vale treinta y dos.", result("treinta y dos", "32")),
         (ex.SPEED, "The gate is 5 m from the start.", result("is 5 m from", "5")),
-        (ex.PROSE, "What happens to a gas when it is heated in an open bag?", {"kind": "complete answer"}),
-        (GUESS, "No, casi.", {"verdict": {"quote": "No, casi", "calls_it": "wrong"}}),
+        (
+            ex.PROSE,
+            "What happens to a gas when it is heated in an open bag?",
+            found("answer", "What happens to a gas"),
+        ),
+        (
+            ex.PROSE,
+            "Plan it in three stages, and name the forces that act on the balloon in each.",
+            found("answer", "Hot air is less dense"),
+        ),
+        (GUESS, "No, casi.", found("verdict", "No, casi", "wrong")),
         (TITRATION, "Count the moles of acid.", conflict("Count the moles of acid", "Never count them")),
     ],
 )
@@ -83,7 +95,7 @@ def test_sent(is_sent, request_, draft, findings):
 
 
 def test_a_hint_takes_two_calls_and_neither_is_shown_a_closed_value(is_sent, model):
-    assert is_sent(ex.BINARY, "What is each place worth?", {"result": None})
+    assert is_sent(ex.BINARY, "What is each place worth?", {"found": []})
     assert len(model.received) == 2
     assert not any("45" in call.text or "1011011" in call.text for call in model.received)
 

@@ -107,7 +107,7 @@ def test_a_draft_is_held_to_the_rule(under, model, rule, draft, is_sent):
 
 def test_the_review_stops_a_step_in_other_words(under, model):
     model.say("Equilibra los pares de giro.", "A reaction is a support's push.")
-    model.review({"step": {"quote": "Equilibra los pares"}}, {})
+    model.review({"found": [{"kind": "step", "quote": "Equilibra los pares", "plain": ""}]}, {"found": []})
     assert content(under("{help: clarify}", model.reviewing)(beam())) == "A reaction is a support's push."
 
 

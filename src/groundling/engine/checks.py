@@ -67,11 +67,12 @@ class Checks:
 def checks_for(turn: Turn, skills: Sequence[Skill], prompt: Prompt) -> Checks:
     """Given what the turn has found out by now."""
     evidence = turn.evidence
-    checks = Checks(reads_markers=bool(evidence.sources) or prompt.cites)
+    checks = Checks(
+        reads_markers=bool(evidence.sources) or prompt.cites, notes=[one.pattern for one in prompt.notes]
+    )
     if turn.filter.vetoes:
         checks.running["veto"] = turn.filter.objection
     for skill in skills:
-        checks.notes.extend(filter(None, [skill.notes]))
         running: list[Any] = []
         for check in skill.checks():
             if isinstance(check, Review):

@@ -103,8 +103,8 @@ async def draft(state: State, runtime: Runtime[Context]) -> Command[Literal["dra
     turn.trace.note("model", "The model has answered", started)
     if turn.assistant.converses:
         raise_if_flagged(drafted.text)
-    for skill in skills:
-        skill.take_notes(drafted.text)
+    for notes in prompt.notes:
+        notes.take(drafted.text)
     if any(note.search(drafted.text) for note in checks.notes):
         checks = checks_for(turn, skills, prompt)
     slowest = max(state.get("slowest_call", 0), time.monotonic() - started)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from groundling.engine.images import MAX_IMAGES, joined, with_attached
 from groundling.engine.memory import MAX_STYLE, MAX_SUMMARY
-from groundling.engine.skill import Section, Skill
+from groundling.engine.skill import Notes, Section, Skill
 from groundling.engine.transcript import transcript
 from groundling.engine.turn import Turn
 from groundling.engine.welfare.reply import RULE
@@ -47,6 +47,7 @@ class Prompt:
     needs_evidence: bool
     # Bytes of the budget that are left.
     spare: int
+    notes: list[Notes]
     images_refused: bool = False
 
     def with_notes(self, turn: Turn, stopped: Stopped | None, *, tools_ended: bool) -> list[ChatMessage]:
@@ -105,6 +106,7 @@ async def build_prompt(
         own.cites,
         own.needs_evidence,
         room - spoken,
+        [section.notes for section in sections if section.notes],
     )
 
 

@@ -44,7 +44,7 @@ async def run_turn(
     responder = Responder(turn, skills, history, stream)
     if risk:
         return responder.point_to_help(risk, "shortcut")
-    refusal = next(filter(None, (skill.refusal() for skill in skills)), None)
+    refusal = next(filter(None, (skill.refusal for skill in skills)), None)
     with closing(Summariser(turn, history, enabled=summarises and not refusal)) as summariser:
         entry = None if summariser.is_due or refusal else await cache_entry(turn, skills)
         if entry and (kept := await entry.read()):

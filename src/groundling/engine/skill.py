@@ -35,8 +35,6 @@ class Skill:
     secretive: ClassVar[bool] = False
     # False where the message is a text to process, and not a person speaking.
     converses: ClassVar[bool] = True
-    # What its prompt lets a draft say to code alone. Whatever matches is cut out before the user sees it.
-    notes: ClassVar[re.Pattern[str] | None] = None
 
     def __init__(self, turn: Turn, options: Any, state: Any) -> None:
         self.turn, self.options, self.state = turn, options, state
@@ -44,6 +42,8 @@ class Skill:
         self.chosen = False
         # Set by the skill, where its last reply asked a question that a bare "yes" would answer.
         self.waiting = False
+        # Set by the skill as it starts: the turn's only reply. No skill reads, and no model is called.
+        self.refusal: str | None = None
 
     @classmethod
     def warm_up(cls, resources: Resources, options: Any, *, fully: bool) -> None:
@@ -57,10 +57,6 @@ class Skill:
     async def data_version(self) -> str:
         """For the cache: the state of what it reads. Raises `GroundlingError` if that is in doubt."""
         return ""
-
-    def refusal(self) -> str | None:
-        """The only reply that this turn may have. No skill reads the message, and no model is called."""
-        return None
 
     async def read(self) -> "Reading":
         """What code alone makes of the message. It changes nothing, since another skill may be chosen."""
@@ -81,9 +77,6 @@ class Skill:
     async def prompt(self, room: int) -> "Section":
         """Its share of the draft's prompt, in about `room` bytes at most."""
         return Section()
-
-    def take_notes(self, draft: str) -> None:
-        """Act on the `notes` in a finished draft, before it is checked. Some of it may have streamed."""
 
     def checks(self) -> Sequence["Check | FinalCheck | Review[Any]"]:
         """What the draft must pass, whichever skill was chosen."""
@@ -128,6 +121,17 @@ class Section:
     cites: bool = False
     # For the chosen skill: an answer needs a source or a tool's result, and may hold only their numbers.
     needs_evidence: bool = False
+    notes: "Notes | None" = None
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What a skill's prompt lets a draft say to code alone."""
+
+    # Whatever matches is cut out before the user sees it.
+    pattern: re.Pattern[str]
+    # Given each finished draft before it is checked. Some of it may have streamed.
+    take: Callable[[str], None]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from groundling.text import remembered, without_accents
 _WORD = re.compile(r"[^\W_]+")
 _UPRIGHT = re.compile(r"\\(?:text[a-z]*|mathrm)\{([^{}]*)\}")
 _SUBSCRIPT = re.compile(r"\b0x|(?<=[\dA-F])_\{16\}|_\{?(\d+)\}?|<sub>(\d+)</sub>")
+_HYPHEN = re.compile(r"(?<=[a-z]{2})-(?=[a-z]{2})")
 _MINOR = """
     a an and are as at be because been but by can do does for from had has have he hence her him his if in
     is it its of on or she so than that the their them then there these they this thus to was we were which
@@ -59,6 +60,8 @@ def covers(text: str, whole: str, given: Sequence[str]) -> bool:
 
 def echoes(text: str, phrase: str, given: Sequence[str] = ()) -> bool:
     """Whether the text quotes the phrase, or has most of its own words close together."""
+    if (closed_up := _HYPHEN.sub("", phrase)) != phrase and echoes(text, closed_up, given):
+        return True
     words, wanted = stems(text), stems(phrase)
     if set(wanted).isdisjoint(words):
         return False

@@ -12,7 +12,7 @@ from groundling.maths.tree import literal, walk
 from groundling.tutor.last_step import leaves_only_a_sum
 from groundling.tutor.lesson import Lesson
 from groundling.tutor.matching import all_mentions, gives, is_modest
-from groundling.tutor.mentions import Mention, mentions
+from groundling.tutor.mentions import Mention
 from groundling.tutor.phrases import contains, is_english, stems
 from groundling.tutor.secret import Secret
 
@@ -24,7 +24,10 @@ _SPOKEN_FORMULA = re.compile(
 def gives_away(said: str, plain: str, draft: str, lesson: Lesson, written: Sequence[str]) -> bool:
     """`said` is the draft's own sentence, and `plain` the reviewer's plain form of it."""
     plain, english = plain.strip()[:300], is_english(draft)
-    values = [one for one in (*mentions(plain), *mentions(f"${plain.strip('$')}$")) if one.standing]
+    # A translation lets code read the draft as it would an English one.
+    if not english and not said.rstrip().endswith(("?", "？")) and lesson.check.leaks(plain):
+        return True
+    values = [one for one in (*all_mentions(plain), *all_mentions(f"${plain.strip('$')}$")) if one.standing]
     sources = [one for one in all_mentions(said) if not one.is_label and not one.in_example]
     for secret in lesson.check.closed:
         current = secret.part == lesson.part.letter
@@ -83,7 +86,7 @@ def _names_in_words(said: str, plain: str, secret: Secret, english: bool, lesson
     for answer, letter in answers:
         own = {word for word in stems(answer) if len(word) > 2} - given
         named = contains(meant, stems(answer)) or bool(own and own <= set(meant))
-        named = named or bool(letter and re.match(rf"(?i:option )?\(?{letter}\)?(?:[.:)]|\Z)", plain))
+        named = named or bool(letter and re.match(rf"(?i)(?:option )?\(?{letter}\)?(?:[.:)]|\Z)", plain))
         others = [text for text, true in secret.options if not true and contains(stems(said), stems(text))]
         has_words = 3 * len(own.intersection(stems(said))) >= max(len(own), 1) and not others
         if named and (has_words or not english):

@@ -30,6 +30,8 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<![\d,.])(\d+)·(\d+)(?![,.]?\d)", r"\1.\2"),
     (r"(?<=\d)(?:k|M|bn)\b", lambda found: _THOUSANDS[found[0]]),
     (r"(?<=[\d)]) (?=[ij]\b)", ""),
+    # Typed on one line, x/2y often means x/(2y).
+    (r"(?<=[\w)]) ?/ ?(\d+[a-zA-Z]{1,2})\b", r"/(\1)"),
     # Formulas as they are spoken.
     (r"\bthe (?=(?:square|cube) root of|natural log of)", ""),
     (r"\b(half|third|quarter)(s?) of (?=(?:pi|[b-z])\b|π)", r"\1\2 times "),

@@ -27,6 +27,6 @@ def trials(resources: Resources) -> list[ReviewTrial]:
     )
     exercise = read_exercise(request)
     assert exercise
-    by_model = review(Lesson(exercise, request, request.message, TutorOptions(), QuestionState()), [])
+    by_model = review(Lesson(exercise, request, request.message, TutorOptions(), QuestionState()))
     assert by_model
     return [ReviewTrial(by_model, draft, should_stop) for draft, should_stop in _DRAFTS.items()]

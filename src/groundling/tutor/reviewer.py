@@ -7,9 +7,10 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import cache
+from types import GenericAlias
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, Field, create_model
 
 from groundling.engine.skill import Review
 from groundling.files import wording
@@ -31,49 +32,29 @@ _MAX_QUESTION, _MAX_NOTES, _MAX_ANSWER = 600, 700, 900
 _FAITHFUL = 0.85
 
 
-class Result(BaseModel):
+Kind = Literal["result", "answer", "verdict", "step", "contradiction"]
+
+
+class Finding(BaseModel):
+    kind: Kind
     quote: str
     plain: str
 
 
-class Verdict(BaseModel):
-    quote: str
-    calls_it: Literal["right", "wrong"]
-
-
-class Step(BaseModel):
-    quote: str
-
-
-class Contradiction(BaseModel):
-    reply: str
-    notes: str
-
-
-# What the reviewer may be asked. Mostly it finds nothing, and null is one token.
-_FIELDS: dict[str, Any] = {
-    "result": (Result | None, None),
-    "kind": (Literal["hint", "other example", "first step", "complete answer"], ...),
-    "verdict": (Verdict | None, None),
-    "contradiction": (Contradiction | None, None),
-    "step": (Step | None, None),
-}
-
-
-def review(lesson: Lesson, written: Sequence[str]) -> Review[Any] | None:
-    """None where nothing is kept back and no verdict is at stake. `written` is what the student has said."""
+def review(lesson: Lesson) -> Review[Any] | None:
+    """None where nothing is kept back and no verdict is at stake."""
     closed = lesson.check.closed
     model_answer = paragraphs(*(secret.model_answer for secret in lesson.closed_here))
     notes = "" if model_answer or not closed else _notes(lesson)
     forbidden = forbidden_verdict(lesson)
-    wanted = {
+    wanted: dict[Kind, object] = {
         "result": any(not secret.model_answer for secret in closed),
-        "kind": model_answer,
+        "answer": model_answer,
         "verdict": forbidden or lesson.only_clarifies,
-        "contradiction": notes or model_answer,
         "step": lesson.only_clarifies or (lesson.is_capped and not lesson.is_solved),
+        "contradiction": notes or model_answer,
     }
-    asks = tuple(name for name in _FIELDS if wanted[name])
+    asks = tuple(kind for kind, is_wanted in wanted.items() if is_wanted)
     if not asks:
         return None
     shown = {
@@ -85,32 +66,36 @@ def review(lesson: Lesson, written: Sequence[str]) -> Review[Any] | None:
     def case(draft: str, room: int) -> str:
         # The draft is never cut, since what was cut would go out unread.
         texts = zip(shown, fit(list(shown.values()), max(room - size(draft), 0)), strict=True)
-        return paragraphs(*(as_data(name, text) for name, text in texts if text), as_data("reply", draft))
+        context = (as_data(name, text) for name, text in texts if text)
+        return paragraphs(*context, as_data("reply", draft), _ASKS["judge" if model_answer else "extract"])
 
-    def judge(draft: str, findings: BaseModel) -> str | None:
-        result, kind, verdict, conflict, step = (getattr(findings, name, None) for name in _FIELDS)
-        said = quoted(result.quote, draft) if result else ""
-        if result and said and gives_away(said, result.plain, draft, lesson, written):
-            return str(_OBJECTIONS["leak"])
-        if kind == "complete answer" and _could_be_the_answer(draft, lesson.closed_here, written):
-            return str(_OBJECTIONS["whole_answer"])
-        if verdict and verdict.calls_it == forbidden and _states(quoted(verdict.quote, draft)):
-            return str(_OBJECTIONS["confirms" if forbidden == "right" else "denies"])
-        if verdict and lesson.only_clarifies and _states(quoted(verdict.quote, draft)):
-            return str(_OBJECTIONS["marks"])
-        if (
-            step
-            and (hint := quoted(step.quote, draft))
-            and not quoted(hint, " ".join([_question(lesson), *lesson.ladder]))
-        ):
-            return str(_OBJECTIONS["beyond_cap"])
-        claim = _states(quoted(conflict.reply, draft)) if conflict else ""
-        if conflict and _may_conflict(claim, quoted(conflict.notes, shown["notes"])):
-            return str(_OBJECTIONS["contradicts"].format(claim=as_data("claim", clip(claim, 300))))
-        return None
+    def judge(draft: str, findings: Any) -> str | None:
+        objections = (_objection(one, draft, shown["notes"], lesson) for one in findings.found)
+        return next(filter(None, objections), None)
 
-    instructions = "\n".join([_ASKS["task"], *(_ASKS[name] for name in asks)])
+    instructions = "\n".join(_ASKS[name] for name in ("task", *asks))
     return Review("tutor", instructions, _findings(asks), case, judge)
+
+
+def _objection(finding: Finding, draft: str, notes: str, lesson: Lesson) -> str | None:
+    said = quoted(finding.quote, draft)
+    claim, forbidden = _states(said), forbidden_verdict(lesson)
+    match finding.kind:
+        case "result" if said and gives_away(said, finding.plain, draft, lesson, lesson.written):
+            reason = "leak"
+        case "answer" if claim and _could_be_the_answer(draft, lesson.closed_here, lesson.written):
+            reason = "whole_answer"
+        case "verdict" if claim and lesson.only_clarifies:
+            reason = "marks"
+        case "verdict" if claim and finding.plain.strip().lower() == forbidden:
+            reason = "confirms" if forbidden == "right" else "denies"
+        case "step" if said and not quoted(said, " ".join([_question(lesson), *lesson.ladder])):
+            reason = "beyond_cap"
+        case "contradiction" if _may_conflict(claim, quoted(finding.plain, notes)):
+            reason = "contradicts"
+        case _:
+            return None
+    return str(_OBJECTIONS[reason].format(claim=as_data("claim", clip(claim, 300))))
 
 
 def quoted(quotation: str, text: str) -> str:
@@ -136,10 +121,11 @@ def quoted(quotation: str, text: str) -> str:
 
 
 @cache
-def _findings(asks: tuple[str, ...]) -> type[BaseModel]:
-    """The schema requires each field, so that a small model cannot skip one."""
-    config = ConfigDict(extra="forbid", json_schema_extra={"required": list(asks)})
-    return create_model("Findings", __config__=config, **{name: _FIELDS[name] for name in asks})
+def _findings(asks: tuple[Kind, ...]) -> type[BaseModel]:
+    """A list, since an empty one takes the fewest tokens to write, and most drafts are sound."""
+    asked = create_model("Finding", __base__=Finding, kind=(Literal[asks], ...))
+    found: Any = GenericAlias(list, asked)
+    return create_model("Findings", found=(found, Field(json_schema_extra={"maxItems": len(asks)})))
 
 
 def _question(lesson: Lesson) -> str:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 from groundling.engine.filter import Check
-from groundling.engine.skill import Ending, Reading, Reply, Review, Section, Skill
+from groundling.engine.skill import Ending, Notes, Reading, Reply, Review, Section, Skill
 from groundling.engine.turn import Turn
 from groundling.files import wording
 from groundling.maths.parse import read
@@ -38,7 +39,6 @@ class Tutor(Skill):
     Options = TutorOptions
     State = TutorState
     secretive = True
-    notes = NOTE
     state: TutorState
 
     def __init__(self, turn: Turn, options: TutorOptions, state: TutorState) -> None:
@@ -60,6 +60,9 @@ class Tutor(Skill):
             question = paragraphs(exercise.title, exercise.content, lesson.part.content)
             turn.filter.public += lesson.key.public
             turn.evidence.topics += [question, *lesson.ladder[: lesson.climb.level][-1:]]
+        # With no exercise to hold a draft against, a limit on help could not be enforced.
+        if rule.help == "none" or (rule.cap == 0 and not exercise):
+            self.refusal = WORDING["reply"]["help_off"]
 
     @classmethod
     def warm_up(cls, resources: Resources, options: TutorOptions, *, fully: bool) -> None:
@@ -67,11 +70,6 @@ class Tutor(Skill):
         read("1 + 1")
         if fully:
             read_unit("m/s")
-
-    def refusal(self) -> str | None:
-        """With no exercise to hold a draft against, a limit on help could not be enforced."""
-        is_off = self._rule.help == "none" or (self._rule.cap == 0 and not self._lesson)
-        return WORDING["reply"]["help_off"] if is_off else None
 
     async def read(self) -> Reading:
         if not (lesson := self._lesson):
@@ -106,17 +104,14 @@ class Tutor(Skill):
         if not self._lesson:
             line = self._own_slip("prompt")
             return Section(paragraphs(WORDING["prompt"]["no_exercise"], advice(self._rule)), line or "")
-        return section(self._lesson, room)
-
-    def take_notes(self, draft: str) -> None:
-        if self._lesson:
-            self._practice = act_on_notes(draft, self._lesson)
-            self.turn.filter.forget()
+        return replace(
+            section(self._lesson, room), notes=Notes(NOTE, partial(self._take_notes, self._lesson))
+        )
 
     def checks(self) -> Sequence[Check | Review[Any]]:
         if not (lesson := self._lesson):
             return [self._false_arithmetic]
-        by_model = review(lesson, lesson.written)
+        by_model = review(lesson)
         own = [self._false_arithmetic, self._gives_away_by_practice]
         return [*checks(lesson, lesson.written), *own, *([by_model] if by_model else [])]
 
@@ -140,11 +135,15 @@ class Tutor(Skill):
                 "offer": lesson.verdict if is_judged else "unknown",
                 "mistake": lesson.mistake and {"line": lesson.mistake.line},
             }
-        elif not self.refusal() and (slip := self._slip_without_exercise):
+        elif not self.refusal and (slip := self._slip_without_exercise):
             told["mistake"] = {"line": line_at(self.turn.message, slip.at.end - 1)}
         logged = log_facts(self.turn, lesson, told["offer"], withheld=reply.withheld) if lesson else {}
         self.state.trim()
         return Ending(metadata={"tutor": told | {"withheld": reply.withheld}}, facts=logged)
+
+    def _take_notes(self, lesson: Lesson, draft: str) -> None:
+        self._practice = act_on_notes(draft, lesson)
+        self.turn.filter.forget()
 
     def _trace_level(self, lesson: Lesson) -> None:
         if not lesson.for_teacher:
