@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from groundling.engine.skill import Reply as Reply
     from groundling.engine.skill import Review as Review
     from groundling.engine.skill import Section as Section
+    from groundling.engine.skill import Setup as Setup
     from groundling.engine.skill import Skill as Skill
     from groundling.resources import Resources as Resources
     from groundling.settings import Settings as Settings
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
 # Imported on first use: the worker imports this package before it listens.
 _PUBLIC = {
-    "engine.skill": ["Ending", "Notes", "Reading", "Reply", "Review", "Section", "Skill"],
+    "engine.skill": ["Ending", "Notes", "Reading", "Reply", "Review", "Section", "Setup", "Skill"],
     "resources": ["Resources"],
     "settings": ["Settings"],
     "stores.places": ["open_records"],

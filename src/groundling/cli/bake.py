@@ -69,7 +69,7 @@ def _prepare_assistants(settings: "Settings") -> None:
             # One of the operator's own that fails is named below. The slim image lacks some bundled ones.
             with suppress(SetupError):
                 for skill, options in catalogue.get(name).skills:
-                    skill.warm_up(resources, options, fully=False)
+                    skill.Setup(resources, options).warm_up(fully=False)
                 ready.append(name)
         if problems := [*catalogue.problems(), *resources.problems()]:
             raise SetupError(problems[0])

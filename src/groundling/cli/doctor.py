@@ -68,7 +68,7 @@ def _assistants(settings: "Settings", working: list["Assistant"]) -> Iterator[Fi
             try:
                 assistant = catalogue.get(name)
                 for skill, options in assistant.skills:
-                    problems += skill.problems(resources, options, thorough=True)
+                    problems += skill.Setup(resources, options).problems(thorough=True)
             except SetupError as problem:
                 problems.append(str(problem))
             yield from (Finding("FAIL", f"assistant {name}", problem) for problem in problems)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from groundling.documents.options import KnowledgeOptions, course_names, search_is_installed
 from groundling.engine.citations import cited_numbers
 from groundling.engine.router import Matcher
-from groundling.engine.skill import Ending, FinalCheck, Reading, Reply, Section, Skill
+from groundling.engine.skill import Ending, FinalCheck, Reading, Reply, Section, Setup, Skill
 from groundling.errors import not_installed
 from groundling.files import wording
 from groundling.resources import Resources
@@ -23,10 +23,28 @@ if TYPE_CHECKING:
 WORDING = wording(__file__)
 
 
+class KnowledgeSetup(Setup[KnowledgeOptions]):
+    def warm_up(self, *, fully: bool) -> None:
+        if _can_search(self.resources):
+            from groundling.documents import inquiry
+
+            inquiry.warm_up(self.resources)
+
+    def problems(self, *, thorough: bool) -> list[str]:
+        if may_have_documents(self.resources.settings) and not search_is_installed():
+            return [f"searching the documents {not_installed('numpy')}"]
+        if not thorough or not _can_search(self.resources):
+            return []
+        from groundling.documents.inquiry import missing_collections
+
+        return missing_collections(self.resources, self.options)
+
+
 class Knowledge(Skill):
     name = "knowledge"
     description = "Answers from, lists and sums up documents: course notes, handbooks, rules and the like."
     Options = KnowledgeOptions
+    Setup = KnowledgeSetup
     cacheable = True
     options: KnowledgeOptions
     _inquiry: "Inquiry | None" = None
@@ -35,23 +53,6 @@ class Knowledge(Skill):
     # The approved answers that the message may ask for, and the one that code alone would give.
     _matches: Sequence["Match"] = ()
     _approved: str | None = None
-
-    @classmethod
-    def warm_up(cls, resources: Resources, options: KnowledgeOptions, *, fully: bool) -> None:
-        if _can_search(resources):
-            from groundling.documents import inquiry
-
-            inquiry.warm_up(resources)
-
-    @classmethod
-    def problems(cls, resources: Resources, options: KnowledgeOptions, *, thorough: bool) -> list[str]:
-        if may_have_documents(resources.settings) and not search_is_installed():
-            return [f"searching the documents {not_installed('numpy')}"]
-        if not thorough or not _can_search(resources):
-            return []
-        from groundling.documents.inquiry import missing_collections
-
-        return missing_collections(resources, options)
 
     async def data_version(self) -> str:
         if not _can_search(self.turn.resources):

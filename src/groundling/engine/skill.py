@@ -14,9 +14,24 @@ from groundling.resources import Resources
 from groundling.tools.tool import Tool
 
 Verdict = TypeVar("Verdict", bound=BaseModel)
+Options = TypeVar("Options")
 Mode = Literal["model", "shortcut", "fallback"]
 # A `Check` for a finished draft only, so it cannot hold back what streams.
 FinalCheck = Callable[[str], Awaitable[str | None]]
+
+
+class Setup(Generic[Options]):
+    """What a skill does outside any turn, for one assistant."""
+
+    def __init__(self, resources: Resources, options: Options) -> None:
+        self.resources, self.options = resources, options
+
+    def warm_up(self, *, fully: bool) -> None:
+        """Load what the first turn would wait for. `fully`, also what only some turns need."""
+
+    def problems(self, *, thorough: bool) -> list[str]:
+        """What is wrong, and how to mend it. Health asks for a quick look, and `doctor` a thorough one."""
+        return []
 
 
 class Skill:
@@ -29,6 +44,7 @@ class Skill:
     # Its options in an assistant file, and what it carries from turn to turn, which must hold no secret.
     Options: ClassVar[type[BaseModel]] = Strict
     State: ClassVar[type[BaseModel]] = Strict
+    Setup: ClassVar[type[Setup[Any]]] = Setup
     # Whether a reply follows from the request and `data_version` alone, whoever the user is.
     cacheable: ClassVar[bool] = False
     # Whether it keeps something back, which the model's reasoning or unknown context might give away.
@@ -44,15 +60,6 @@ class Skill:
         self.waiting = False
         # Set by the skill as it starts: the turn's only reply. No skill reads, and no model is called.
         self.refusal: str | None = None
-
-    @classmethod
-    def warm_up(cls, resources: Resources, options: Any, *, fully: bool) -> None:
-        """Load what the first turn would wait for. `fully`, also what only some turns need."""
-
-    @classmethod
-    def problems(cls, resources: Resources, options: Any, *, thorough: bool) -> list[str]:
-        """What is wrong, and how to mend it. Health asks for a quick look, and `doctor` a thorough one."""
-        return []
 
     async def data_version(self) -> str:
         """For the cache: the state of what it reads. Raises `GroundlingError` if that is in doubt."""

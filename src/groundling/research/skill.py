@@ -14,7 +14,7 @@ from groundling.directory.results import Reference
 from groundling.engine.evidence import Observation
 from groundling.engine.filter import Check
 from groundling.engine.runner import run_tool
-from groundling.engine.skill import Ending, Reading, Reply, Section, Skill
+from groundling.engine.skill import Ending, Reading, Reply, Section, Setup, Skill
 from groundling.errors import GroundlingError, SetupError
 from groundling.files import wording
 from groundling.logs import log
@@ -28,7 +28,6 @@ from groundling.research.question import Question
 from groundling.research.reader import is_misdated
 from groundling.research.tools import QUERY, Queries
 from groundling.research.verifying import Written, verify
-from groundling.resources import Resources
 from groundling.text import as_data, clip, paragraphs, size
 from groundling.threads import in_lane
 from groundling.tools.tool import Tool
@@ -48,22 +47,10 @@ _ABOUT_RECORDS = re.compile(
 )
 
 
-class Research(Skill):
-    name = "research"
-    description = "Looks up the university's researchers, units, papers and patents, and counts them."
-    Options = ResearchOptions
-    cacheable = True
-    options: ResearchOptions
-    _question: Question | None = None
-    _reference: Reference | None = None
-    _briefing = ""
-    _head_start: Observation | None = None
-    _trouble: str = WORDING["slow"]
-
-    @classmethod
-    def warm_up(cls, resources: Resources, options: ResearchOptions, *, fully: bool) -> None:
+class ResearchSetup(Setup[ResearchOptions]):
+    def warm_up(self, *, fully: bool) -> None:
         try:
-            directory = resources.get(Directory)
+            directory = self.resources.get(Directory)
             directory.reference()
             directory.find_person("a")
         except GroundlingError as error:
@@ -74,22 +61,35 @@ class Research(Skill):
             with suppress(GroundlingError):
                 search("warm up")
 
-    @classmethod
-    def problems(cls, resources: Resources, options: ResearchOptions, *, thorough: bool) -> list[str]:
+    def problems(self, *, thorough: bool) -> list[str]:
         if not thorough:
             return []
         try:
-            heads = read_heads(options.heads)
-            directory = resources.get(Directory)
+            heads = read_heads(self.options.heads)
+            directory = self.resources.get(Directory)
             if directory.reference().empty:
                 return []
             return [
-                WORDING["heads_file"]["unknown"].format(path=options.heads, unit=unit)
+                WORDING["heads_file"]["unknown"].format(path=self.options.heads, unit=unit)
                 for unit in heads
                 if not directory.find_unit(unit).one
             ]
         except GroundlingError as error:
             return [str(error)]
+
+
+class Research(Skill):
+    name = "research"
+    description = "Looks up the university's researchers, units, papers and patents, and counts them."
+    Options = ResearchOptions
+    Setup = ResearchSetup
+    cacheable = True
+    options: ResearchOptions
+    _question: Question | None = None
+    _reference: Reference | None = None
+    _briefing = ""
+    _head_start: Observation | None = None
+    _trouble: str = WORDING["slow"]
 
     async def data_version(self) -> str:
         return await in_lane("directory", self._data_version)

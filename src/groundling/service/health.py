@@ -72,7 +72,7 @@ class Health:
             ):
                 try:
                     for skill, options in self._catalogue.get(name).skills:
-                        problems += skill.problems(self._resources, options, thorough=False)
+                        problems += skill.Setup(self._resources, options).problems(thorough=False)
                 except SetupError as problem:
                     problems.append(str(problem))
         return list(dict.fromkeys(problems))

@@ -60,7 +60,7 @@ class Service:
             _ = model.client, import_module("groundling.engine.graph").compiled("draft")
         is_open = expected is None and len(self.allowed) > 1
         for skill, options in self._assistant_named(expected or "").skills[: 1 if is_open else None]:
-            skill.warm_up(self.resources, options, fully=False)
+            skill.Setup(self.resources, options).warm_up(fully=False)
 
     async def answer(self, request: ChatRequest, sink: Sink | None = None) -> dict[str, Any]:
         """One turn. A user who is over the rate limit is told so in an ordinary reply."""

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from typing import Any
 
-from pydantic import BaseModel
-
-from groundling.engine.skill import Skill
+from groundling.engine.skill import Setup
 from groundling.errors import GroundlingError
 from groundling.logs import log, log_crash
 from groundling.service.service import Service
@@ -15,21 +14,21 @@ def warm_for_a_server(service: Service) -> None:
     """There, what one turn imports stops every other. Only the default assistant's data is loaded."""
     # Starlette's streams and threads need it, with or without a model.
     _use_anyio_once()
-    _prepare(service, [*service.allowed, service.settings.portal_assistant.lower()], lambda *_: None)
+    _prepare(service, [*service.allowed, service.settings.portal_assistant.lower()], lambda _: None)
     _prepare(
         service,
         [service.default.name],
-        lambda skill, options: skill.warm_up(service.resources, options, fully=True),
+        lambda setup: setup.warm_up(fully=True),
     )
 
 
 def warm_everything(service: Service) -> None:
     """Under provisioned concurrency, where no request waits for the start. No language model is called."""
 
-    def warm(skill: type[Skill], options: BaseModel) -> None:
-        skill.warm_up(service.resources, options, fully=True)
+    def warm(setup: Setup[Any]) -> None:
+        setup.warm_up(fully=True)
         # This reaches the MCP servers, whose sessions then stay open.
-        skill.problems(service.resources, options, thorough=True)
+        setup.problems(thorough=True)
 
     _prepare(service, [service.default.name, *service.allowed], warm)
 
@@ -48,7 +47,7 @@ def _use_anyio_once() -> None:
     anyio.run(anyio.sleep, 0)
 
 
-def _prepare(service: Service, names: list[str], step: Callable[[type[Skill], BaseModel], None]) -> None:
+def _prepare(service: Service, names: list[str], step: Callable[[Setup[Any]], None]) -> None:
     """Takes the step for each skill of these assistants."""
     # The engine imports these only for the turns that need them.
     import_module("groundling.engine.claim_checks")
@@ -56,7 +55,7 @@ def _prepare(service: Service, names: list[str], step: Callable[[type[Skill], Ba
     for name in dict.fromkeys(names):
         try:
             for skill, options in service.catalogue.get(name).skills:
-                step(skill, options)
+                step(skill.Setup(service.resources, options))
         except GroundlingError as problem:
             log.warning("cannot warm the assistant '%s': %s", name, problem)
         except Exception as error:

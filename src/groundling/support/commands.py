@@ -42,7 +42,7 @@ def check(
     with closing(Resources(settings)) as resources:
         for options in _options(settings, assistant or ("support" if folder else None)):
             checked = options.model_copy(update={"procedures": (folder,)}) if folder else options
-            problems += Support.problems(resources, checked, thorough=True)
+            problems += Support.Setup(resources, checked).problems(thorough=True)
             files.update(resources.get(Manuals).get(checked).procedure_set.files.values())
     problems = list(dict.fromkeys(problems))
     if as_json:

@@ -8,13 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from groundling.engine.filter import Check
-from groundling.engine.skill import Ending, Reading, Reply, Skill
+from groundling.engine.skill import Ending, Reading, Reply, Setup, Skill
 from groundling.engine.turn import Turn
 from groundling.errors import GroundlingError
 from groundling.features import provided
 from groundling.files import wording
 from groundling.logs import log
-from groundling.resources import Resources
 from groundling.support import phrases
 from groundling.support.backend import Backend, find_tools
 from groundling.support.claims import claims_an_action
@@ -39,10 +38,44 @@ WORDING = wording(__file__)
 _DOCTOR_SECONDS = 30
 
 
+class SupportSetup(Setup[SupportOptions]):
+    def warm_up(self, *, fully: bool) -> None:
+        self.resources.get(Signer)
+        manual = self.resources.get(Manuals).get(self.options)
+        # A failure is left for the first turn to report.
+        with suppress(GroundlingError):
+            if manual.procedure_set.procedures:
+                self.resources.get(Classifiers).rank(manual.procedure_set.examples, "warm up")
+            manual.policies.search("warm up")
+        if fully:
+            self.resources.get(Ledger).entry("warm up")
+            for warm_up in provided(lambda feature: feature.procedure_warm_up):
+                warm_up(self.resources)
+
+    def problems(self, *, thorough: bool) -> list[str]:
+        if not thorough:
+            return self.resources.get(Signer).problems()
+        manual = self.resources.get(Manuals).get(self.options)
+        procedures = manual.procedure_set.procedures.values()
+        wanted = {name for one in procedures for name in tools_of(one)} | {
+            *filter(None, [self.options.tickets])
+        }
+        tools, unreachable = asyncio.run(find_tools(self.resources, self.options, wanted, _DOCTOR_SECONDS))
+        problems = [
+            f"{manual.procedure_set.files[one.intent]}: {problem}"
+            for one in procedures
+            for problem in use_problems(one, tools, manual.policies.by_heading)
+        ]
+        if self.options.tickets and self.options.tickets not in tools:
+            problems.append(f"tickets: there is no tool '{self.options.tickets}'")
+        return [*manual.problems, *(unreachable or problems), *self.resources.get(Signer).problems()]
+
+
 class Support(Skill):
     name = "support"
     description = "Handles service requests, such as orders, refunds and bookings, and the policies on them."
     Options = SupportOptions
+    Setup = SupportSetup
     State = Signed
     options: SupportOptions
     _backend: Backend | None = None
@@ -57,37 +90,6 @@ class Support(Skill):
     def __init__(self, turn: Turn, options: SupportOptions, state: Signed) -> None:
         super().__init__(turn, options, state)
         self.waiting = bool(self._dialogue.waiting) or isinstance(turn.request.context.decision, dict)
-
-    @classmethod
-    def warm_up(cls, resources: Resources, options: SupportOptions, *, fully: bool) -> None:
-        resources.get(Signer)
-        manual = resources.get(Manuals).get(options)
-        # A failure is left for the first turn to report.
-        with suppress(GroundlingError):
-            if manual.procedure_set.procedures:
-                resources.get(Classifiers).rank(manual.procedure_set.examples, "warm up")
-            manual.policies.search("warm up")
-        if fully:
-            resources.get(Ledger).entry("warm up")
-            for warm_up in provided(lambda feature: feature.procedure_warm_up):
-                warm_up(resources)
-
-    @classmethod
-    def problems(cls, resources: Resources, options: SupportOptions, *, thorough: bool) -> list[str]:
-        if not thorough:
-            return resources.get(Signer).problems()
-        manual = resources.get(Manuals).get(options)
-        procedures = manual.procedure_set.procedures.values()
-        wanted = {name for one in procedures for name in tools_of(one)} | {*filter(None, [options.tickets])}
-        tools, unreachable = asyncio.run(find_tools(resources, options, wanted, _DOCTOR_SECONDS))
-        problems = [
-            f"{manual.procedure_set.files[one.intent]}: {problem}"
-            for one in procedures
-            for problem in use_problems(one, tools, manual.policies.by_heading)
-        ]
-        if options.tickets and options.tickets not in tools:
-            problems.append(f"tickets: there is no tool '{options.tickets}'")
-        return [*manual.problems, *(unreachable or problems), *resources.get(Signer).problems()]
 
     async def read(self) -> Reading:
         manual = await asyncio.to_thread(self.turn.resources.get(Manuals).get, self.options)

@@ -123,7 +123,8 @@ def quoted(quotation: str, text: str) -> str:
 @cache
 def _findings(asks: tuple[Kind, ...]) -> type[BaseModel]:
     """A list, since an empty one takes the fewest tokens to write, and most drafts are sound."""
-    asked = create_model("Finding", __base__=Finding, kind=(Literal[asks], ...))
+    kinds: Any = Literal[asks]
+    asked = create_model("Finding", __base__=Finding, kind=(kinds, ...))
     found: Any = GenericAlias(list, asked)
     return create_model("Findings", found=(found, Field(json_schema_extra={"maxItems": len(asks)})))
 

@@ -7,12 +7,11 @@ from functools import cached_property, partial
 from typing import Any
 
 from groundling.engine.filter import Check
-from groundling.engine.skill import Ending, Notes, Reading, Reply, Review, Section, Skill
+from groundling.engine.skill import Ending, Notes, Reading, Reply, Review, Section, Setup, Skill
 from groundling.engine.turn import Turn
 from groundling.files import wording
 from groundling.maths.parse import read
 from groundling.maths.units import read_unit
-from groundling.resources import Resources
 from groundling.text import paragraphs
 from groundling.tutor.insights.facts import log_facts
 from groundling.tutor.lesson import Lesson
@@ -33,10 +32,19 @@ WORDING = wording(__file__)
 _HAS_WORKING = re.compile(r"\d[^=\n]{0,40}=|(?:[Dd]erivative|[Ii]ntegral) of .{1,80} is ")
 
 
+class TutorSetup(Setup[TutorOptions]):
+    def warm_up(self, *, fully: bool) -> None:
+        # Every turn on an exercise needs the parser, which takes a tenth of a second to build.
+        read("1 + 1")
+        if fully:
+            read_unit("m/s")
+
+
 class Tutor(Skill):
     name = "tutor"
     description = "Helps the student with the exercise in front of them, and with their working."
     Options = TutorOptions
+    Setup = TutorSetup
     State = TutorState
     secretive = True
     state: TutorState
@@ -63,13 +71,6 @@ class Tutor(Skill):
         # With no exercise to hold a draft against, a limit on help could not be enforced.
         if rule.help == "none" or (rule.cap == 0 and not exercise):
             self.refusal = WORDING["reply"]["help_off"]
-
-    @classmethod
-    def warm_up(cls, resources: Resources, options: TutorOptions, *, fully: bool) -> None:
-        # Every turn on an exercise needs the parser, which takes a tenth of a second to build.
-        read("1 + 1")
-        if fully:
-            read_unit("m/s")
 
     async def read(self) -> Reading:
         if not (lesson := self._lesson):

@@ -11,10 +11,9 @@ from groundling.agent.toolbox.plain import plain_call
 from groundling.agent.tools.bundled import TOOLS
 from groundling.engine.filter import Check
 from groundling.engine.runner import run_tool
-from groundling.engine.skill import Reading, Section, Skill
+from groundling.engine.skill import Reading, Section, Setup, Skill
 from groundling.files import wording
 from groundling.options import Strict
-from groundling.resources import Resources
 from groundling.tools.mcp import McpServer
 from groundling.tools.options import ToolNames, own_tools
 from groundling.tools.registry import discover
@@ -36,31 +35,34 @@ class ToolboxOptions(Strict):
         return self.tools is None or tool.name in (*self.tools, *own) or tool.server in self.tools
 
 
-class Toolbox(Skill):
-    name = "toolbox"
-    Options = ToolboxOptions
-    cacheable = True
-    options: ToolboxOptions
-    _offered: Sequence[Tool] = ()
-
-    @classmethod
-    def warm_up(cls, resources: Resources, options: ToolboxOptions, *, fully: bool) -> None:
+class ToolboxSetup(Setup[ToolboxOptions]):
+    def warm_up(self, *, fully: bool) -> None:
         if fully:
             from groundling.maths.calculate import calculate
 
             calculate("1 km", "m")
 
-    @classmethod
-    def problems(cls, resources: Resources, options: ToolboxOptions, *, thorough: bool) -> list[str]:
+    def problems(self, *, thorough: bool) -> list[str]:
         if not thorough:
             return []
-        registry = asyncio.run(discover(resources, options.mcp, _DOCTOR_SECONDS, own_tools(options.tools)))
-        known = {*registry.tools, *options.mcp, *(tool.server for tool in registry.tools.values())}
+        registry = asyncio.run(
+            discover(self.resources, self.options.mcp, _DOCTOR_SECONDS, own_tools(self.options.tools))
+        )
+        known = {*registry.tools, *self.options.mcp, *(tool.server for tool in registry.tools.values())}
         return registry.problems or [
             f"there is no tool '{name}'; choose from {', '.join(registry.tools)}"
-            for name in options.tools or ()
+            for name in self.options.tools or ()
             if name not in known and ":" not in name
         ]
+
+
+class Toolbox(Skill):
+    name = "toolbox"
+    Options = ToolboxOptions
+    Setup = ToolboxSetup
+    cacheable = True
+    options: ToolboxOptions
+    _offered: Sequence[Tool] = ()
 
     async def read(self) -> Reading:
         return Reading(sure=bool(self._plain_call()), lends_only=True)
