@@ -20,7 +20,7 @@ COPY src ./src
 COPY pyproject.toml README.md LICENSE ./
 RUN pip install --no-cache-dir --no-deps . && rm -r src
 
-# Empty stands for the default model, and for no reranker.
+# Empty stands for the default models, and for no reranker.
 ARG GROUNDLING_EMBEDDING_MODEL=
 ARG GROUNDLING_RERANKER=
 ENV GROUNDLING_EMBEDDING_MODEL=$GROUNDLING_EMBEDDING_MODEL \

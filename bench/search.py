@@ -19,9 +19,10 @@ import numpy as np
 from rich.console import Console
 from rich.table import Table
 
-from groundling.models.embeddings import DEFAULT_MODEL, embedder
+from groundling.models.embeddings import SMALL_MODEL
 from groundling.models.hub import model_folder
 from groundling.readers.document import Block, Document
+from groundling.search.embedders import Embedders
 from groundling.search.ingest import Ingestion
 from groundling.search.library import Library
 from groundling.settings import Settings
@@ -35,12 +36,10 @@ WARM_UP, ROUND = 10, 256
 
 
 class Prose:
-    """Generated text: the embedding model's own whole words, as frequent as Zipf's law has them."""
+    """Generated text: MiniLM's own whole words, as frequent as Zipf's law has them."""
 
     def __init__(self) -> None:
-        tokenizer = json.loads(
-            (model_folder(DEFAULT_MODEL, Settings.load({})) / "tokenizer.json").read_bytes()
-        )
+        tokenizer = json.loads((model_folder(SMALL_MODEL, Settings.load({})) / "tokenizer.json").read_bytes())
         words = [word for word in tokenizer["model"]["vocab"] if re.fullmatch("[a-z]{3,}", word)][:VOCABULARY]
         shares = 1 / np.arange(1, len(words) + 1)
         self._words, self._cumulative = np.array(words), np.cumsum(shares / shares.sum())
@@ -98,7 +97,7 @@ def measure_search(folder: str, size: int, queries: int) -> tuple[float, float]:
             db.executemany("INSERT INTO bare VALUES (?)", zip(texts))
 
         def bare(query: str) -> None:
-            library.embedder.embed([query])
+            library.embedders.preferred.embed([query])
             match = " OR ".join(f'"{word}"' for word in query.split())
             db.execute(
                 "SELECT text FROM bare WHERE bare MATCH ? ORDER BY bm25(bare) LIMIT 5", [match]
@@ -120,10 +119,10 @@ def measure_ingestion(folder: str, rounds: int) -> tuple[float, float]:
     """Passages a second, with the real model on both sides."""
     prose, bare_time, whole_time = Prose(), 0.0, 0.0
     with closing(open_library(folder)) as library:
-        library.embedder.embed([prose.passage() for _ in range(WARM_UP)])
+        library.embedders.preferred.embed([prose.passage() for _ in range(WARM_UP)])
         for done in range(0, rounds * ROUND, ROUND):
             texts = [prose.passage() for _ in range(ROUND)]
-            bare_time += seconds(library.embedder.embed, texts)
+            bare_time += seconds(library.embedders.preferred.embed, texts)
             whole_time += seconds(library.add, documents(texts, done))
     return rounds * ROUND / whole_time, rounds * ROUND / bare_time
 
@@ -142,7 +141,7 @@ def main() -> None:
         cells = (f"{base:.1f} {unit}", f"{value / base:.2f} ×  {value:.1f} {unit}", f"{sign} {target} ×")
         table.add_row(label, *cells, "holds" if held[-1] else "MISSED")
 
-    with closing(embedder(Settings.load({}))) as real:
+    with closing(Embedders(Settings.load({})).preferred) as real:
         model = Model(real.name, real.embed(["width"]).shape[1])
     for size in options.sizes:
         print(f"{size:,} passages", file=sys.stderr)

@@ -127,7 +127,8 @@ def test_a_read_only_stored_index_withholds_its_solutions_and_is_not_changed(sta
 
 
 def test_the_stored_vectors_and_their_classifier_still_fit_the_model(minilm, command, env):
-    env |= minilm
+    cache = Path(minilm["GROUNDLING_EMBEDDING_MODEL"]).parents[2]
+    env |= {"GROUNDLING_EMBEDDING_MODEL": "", "HF_HUB_CACHE": str(cache)}
     [hit] = command("docs", "search", "opening times for borrowing books", "--json")["hits"]
     assert (hit["source"], hit["scores"]["similarity"]) == ("notes/library.md", pytest.approx(0.5, abs=0.02))
     folder = Path(env["GROUNDLING_DATA"], "classifier-embeddings")

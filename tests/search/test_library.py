@@ -196,6 +196,7 @@ def test_the_reranker_orders_the_hits_and_may_fail(open_library, endpoint):
 def test_the_two_fusions(library, open_library):
     keyword, similar = {"a": 9.0, "b": 8.0, "c": 1.0}, {"b": 0.8, "d": 0.4}
     assert list(fusion.by_score(keyword, similar).items()) == [("b", 0.9375), ("a", 0.5), ("c", 0), ("d", 0)]
+    assert next(iter(fusion.by_score(keyword, similar, 0.25).items())) == ("b", 0.90625)
     assert fusion.by_rank(keyword, similar)["b"] == pytest.approx((1 / 62 + 1 / 61) * 61 / 2)
     hits = open_library(GROUNDLING_FUSION="rank", GROUNDLING_RELEVANCE="0").search("damper").hits
     assert [hit.score for hit in hits] == pytest.approx([1, 61 / 62 / 2, 61 / 63 / 2])

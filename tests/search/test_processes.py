@@ -134,7 +134,7 @@ def test_a_killed_rebuild_can_be_searched_and_goes_on_where_it_stopped(library, 
 @pytest.mark.slow
 def test_an_index_in_a_read_only_folder_can_be_searched(library, env):
     script = """
-library.embedder.embed(['so that all is imported while it can be'])
+library.embedders.preferred.embed(['so that all is imported while it can be'])
 if os.getuid() == 0:
     os.setuid(65534)
 print(library.search('badgers').hits[0].source)

@@ -56,7 +56,7 @@ def test_near_misses_and_other_subjects_find_nothing(library, query):
 def test_one_document_is_enough(library, tmp_path):
     env = {"GROUNDLING_DATA": str(tmp_path), "GROUNDLING_EMBEDDING_MODEL": "none"}
     with closing(Library(Settings.load(env))) as alone:
-        alone.embedder = library.embedder
+        alone.embedders = library.embedders
         alone.add([from_text("only", "Damping", NOTES["Damping"])])
         assert [hit.source for hit in alone.search("Why does the oscillation decay?").hits] == ["only"]
         assert alone.search("What is the price of a train ticket in spring?").hits == []
@@ -65,7 +65,7 @@ def test_one_document_is_enough(library, tmp_path):
 def test_a_small_index_asks_less_of_a_question_in_other_words(library, tmp_path):
     env = {"GROUNDLING_DATA": str(tmp_path), "GROUNDLING_EMBEDDING_MODEL": "none"}
     with closing(Library(Settings.load(env))) as alone:
-        alone.embedder = library.embedder
+        alone.embedders = library.embedders
         alone.add([from_text("only", "Course", "Office hours are in room 412. Calculators are allowed.")])
         found = alone.search("Which room is the professor's office?")
         assert (len(found.hits), found.threshold) == (1, 0.345)

@@ -51,8 +51,11 @@ def _fetch_models(settings: "Settings") -> None:
     from groundling.models.embeddings import embedder
     from groundling.models.encoder import LocalModel
     from groundling.models.reranking import reranker
+    from groundling.search.embedders import DOCUMENT_MODEL
 
-    for model in (embedder(settings), reranker(settings)):
+    # An index may come later, from a snapshot or a server, and may have been built with either default.
+    for_documents = None if settings.embedding_model else embedder(settings, default=DOCUMENT_MODEL)
+    for model in (embedder(settings), for_documents, reranker(settings)):
         if isinstance(model, LocalModel):
             _ = model.encoder
         if model:

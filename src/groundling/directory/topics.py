@@ -79,7 +79,7 @@ class Topics:
         if not (self._embedder and index.status().passages) or (vector := self._embed(kind, subject)) is None:
             return []
         nearest = index.nearest(vector, subject.words, Filter(), DEPTH)
-        near = [key for key, cosine in nearest.items() if self._embedder.similarity(cosine) >= _NEAR]
+        near = [key for key, cosine in nearest.items() if self._embedder.traits.similarity(cosine) >= _NEAR]
         return [one.entry.source for one in index.fetch(near)]
 
     def problems(self) -> list[str]:

@@ -73,7 +73,7 @@ class Matcher:
             if not self._embedder:
                 return None
             cosine = float(self._vector(message) @ self._vector(clip(text, _LONGEST_TEXT)))
-            return float(self._embedder.similarity(cosine))
+            return float(self._embedder.traits.similarity(cosine))
         except (GroundlingError, ImportError):
             return None
 

@@ -10,12 +10,13 @@ from groundling.errors import SetupError
 from groundling.models.arrays import Floats
 from groundling.models.availability import ModelUnavailable
 from groundling.models.encoder import Encoder, LocalModel
+from groundling.models.known import Traits
 from groundling.models.remote import Refused, Remote, in_order
 from groundling.settings import Settings
 
 __all__ = ["Embedder", "ModelUnavailable", "embedder"]
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+SMALL_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 _SETTING = "GROUNDLING_EMBEDDING_MODEL"
 # The most that text-embeddings-inference takes by default.
@@ -32,24 +33,26 @@ class Embedder(Protocol):
     def name(self) -> str:
         """Equal for two embedders only if their vectors can be compared."""
 
+    @property
+    def traits(self) -> Traits: ...
+
     def embed(self, texts: Sequence[str]) -> Floats:
         """One row of unit length for each text."""
-
-    def similarity(self, cosine: float) -> float:
-        """The cosine of two of its vectors, on the scale where unrelated texts have about 0."""
 
     def problems(self) -> list[str]: ...
 
     def close(self) -> None: ...
 
 
-def embedder(settings: Settings, max_tokens: int | None = None) -> Embedder | None:
+def embedder(
+    settings: Settings, max_tokens: int | None = None, *, default: str = SMALL_MODEL
+) -> Embedder | None:
     """None where the operator wants search by keyword only."""
     model = settings.embedding_model
     if model and model.lower() == "none":
         return None
     if not settings.embedding_url:
-        return LocalEmbedder(model or DEFAULT_MODEL, _SETTING, settings, max_tokens)
+        return LocalEmbedder(model or default, _SETTING, settings, max_tokens)
     if not model:
         raise SetupError(f"GROUNDLING_EMBEDDING_URL needs {_SETTING}, the model's name at that endpoint")
     return RemoteEmbedder(model, settings.embedding_url, settings.embedding_api_key)
@@ -60,11 +63,11 @@ class LocalEmbedder(LocalModel):
     def name(self) -> str:
         # Both parts come from the files, so a copy in a folder of any name is the same model.
         saved_as = str(self.encoder.config.get("_name_or_path") or "local").rstrip("/").rpartition("/")[2]
-        return f"{self.encoder.traits.label or saved_as}@{self.encoder.fingerprint}"
+        return f"{self.traits.label or saved_as}@{self.encoder.fingerprint}"
 
-    def similarity(self, cosine: float) -> float:
-        unrelated = self.encoder.traits.unrelated
-        return (cosine - unrelated) / (1 - unrelated)
+    @property
+    def traits(self) -> Traits:
+        return self.encoder.traits
 
     def check(self, encoder: Encoder) -> None:
         _, output, _ = next(encoder.outputs([""]))
@@ -83,15 +86,12 @@ class LocalEmbedder(LocalModel):
 
 class RemoteEmbedder:
     def __init__(self, model: str, url: str, key: str | None) -> None:
-        self.name = model
+        self.name, self.traits = model, Traits()
         self._remote = Remote(url, "/embeddings", key, "GROUNDLING_EMBEDDING", _SETTING)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         batches = [self._batch(texts[start : start + _BATCH]) for start in range(0, len(texts), _BATCH)]
         return np.concatenate(batches) if batches else np.empty((0, 0), np.float32)
-
-    def similarity(self, cosine: float) -> float:
-        return cosine
 
     def problems(self) -> list[str]:
         return self._remote.problems()

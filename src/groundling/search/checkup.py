@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from groundling.errors import SetupError
-from groundling.models.embeddings import embedder
 from groundling.models.reranking import reranker
 from groundling.search.access import students_may_read
 from groundling.search.catalogue import DEFAULT, Catalogue
+from groundling.search.embedders import Embedders
 from groundling.search.query import WORDING
 from groundling.settings import Settings
 from groundling.stores.index import Status, other_model
@@ -66,7 +66,7 @@ def who_reads(settings: Settings) -> Iterator[tuple[bool, str, str]]:
 
 
 def _embeddings(settings: Settings, status: Status) -> str:
-    if not (model := embedder(settings)):
+    if not (model := Embedders(settings).of(status.model)):
         return str(WORDING["embeddings_off"])
     with closing(model):
         width = len(model.embed(["check"])[0])

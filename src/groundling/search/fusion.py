@@ -9,22 +9,23 @@ from groundling.stores.index import PassageId, Ranking
 _RANK_OFFSET = 60
 
 
-def by_score(keyword: Ranking, similar: Ranking) -> Ranking:
-    """Each list's scores are scaled to 0–1, and the two are averaged."""
-    return _average(_scaled, keyword, similar)
+def by_score(keyword: Ranking, similar: Ranking, share: float = 0.5) -> Ranking:
+    """Each list's scores are scaled to 0–1, and the two are averaged. `similar` has this share."""
+    return _average(_scaled, (keyword, 1 - share), (similar, share))
 
 
 def by_rank(keyword: Ranking, similar: Ranking) -> Ranking:
     """Reciprocal rank fusion, scaled so that first place in both lists scores 1."""
-    return _average(_reciprocal, keyword, similar)
+    return _average(_reciprocal, (keyword, 1), (similar, 1))
 
 
-def _average(share: Callable[[Ranking], Ranking], *rankings: Ranking) -> Ranking:
-    shares = [share(ranking) for ranking in rankings if ranking]
+def _average(scale: Callable[[Ranking], Ranking], *weighted: tuple[Ranking, float]) -> Ranking:
+    scaled = [(scale(ranking), weight) for ranking, weight in weighted if ranking]
+    total = sum(weight for _, weight in scaled)
     fused: dict[PassageId, float] = defaultdict(float)
-    for ranking in shares:
+    for ranking, weight in scaled:
         for passage, score in ranking.items():
-            fused[passage] += score / len(shares)
+            fused[passage] += score * (weight / total)
     return dict(sorted(fused.items(), key=lambda item: -item[1]))
 
 

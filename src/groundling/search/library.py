@@ -8,13 +8,14 @@ from pathlib import Path
 
 from groundling.errors import GroundlingError, RequestError, SetupError
 from groundling.files import is_folder
-from groundling.models.embeddings import ModelUnavailable, embedder
+from groundling.models.embeddings import ModelUnavailable
 from groundling.models.encoder import LocalModel
 from groundling.models.reranking import reranker
 from groundling.readers.document import LONGEST_COLLECTION, Document, Unreadable, as_name
 from groundling.readers.folders import sources
 from groundling.search import access
 from groundling.search.catalogue import DEFAULT, EARLIER, SETS, Catalogue, course_key, is_document
+from groundling.search.embedders import DOCUMENT_MODEL, Embedders
 from groundling.search.ingest import Ingestion, Progress, Report
 from groundling.search.query import WORDING, words_of
 from groundling.search.query_vectors import QueryVectors
@@ -36,9 +37,10 @@ class NoSuchDocument(GroundlingError):
 
 
 class Library:
-    def __init__(self, settings: Settings, index: Index | None = None) -> None:
+    def __init__(self, settings: Settings, index: Index | None = None, model: str = DOCUMENT_MODEL) -> None:
+        """`model` embeds a new index, unless the settings name another."""
         self.index = index or open_index(settings)
-        self.embedder = embedder(settings)
+        self.embedders = Embedders(settings, model)
         self._vectors = QueryVectors(settings)
         self._reranker = reranker(settings)
         self._settings = settings
@@ -56,7 +58,10 @@ class Library:
         """Add documents, or new versions of them."""
         placement = Placement(self.index, choices or Choices(), partial(locked, self._settings, "documents"))
         collection = _collection(collection)
-        return Ingestion(self.index, self.embedder, progress, placement).add(documents, collection)
+        embedder, notices = self.embedders.for_adding(self.index.status().model)
+        report = Ingestion(self.index, embedder, progress, placement).add(documents, collection)
+        report.notices += notices
+        return report
 
     def sync(self, paths: Sequence[Path], collection: str = DEFAULT) -> list[str]:
         """After adding these folders: remove what has left them, and return those sources."""
@@ -65,8 +70,8 @@ class Library:
             return remove_departed(self.index, _collection(collection), folders)
 
     def rebuild(self, progress: Progress | None = None) -> Report:
-        """Embed the stored passages again, with the model that is set now."""
-        return Ingestion(self.index, self.embedder, progress).rebuild()
+        """Embed the stored passages again, with the model that a new index would get."""
+        return Ingestion(self.index, self.embedders.preferred, progress).rebuild()
 
     def search(
         self,
@@ -188,7 +193,7 @@ class Library:
 
     def close(self) -> None:
         self.index.close()
-        for model in (self.embedder, self._reranker):
+        for model in (self.embedders, self._reranker):
             if model:
                 model.close()
 
@@ -218,21 +223,21 @@ class Library:
         return replace(found, hits=found.hits[:limit])
 
     def _embed(self, query: str, status: Status, patience: float | None) -> tuple[Meaning | None, list[str]]:
-        if self.embedder is None:
+        if (embedder := self.embedders.of(status.model)) is None:
             return None, []
         if status.model is None:
             return None, [WORDING["no_vectors"]]
         try:
-            _wait_for(self.embedder, patience)
-            if self.embedder.name != status.model.name:
-                raise other_model(status.model, self.embedder.name)
-            vector = self._vectors.embed(self.embedder, query, status.model.dimensions)
+            _wait_for(embedder, patience)
+            if embedder.name != status.model.name:
+                raise other_model(status.model, embedder.name)
+            vector = self._vectors.embed(embedder, query, status.model.dimensions)
         except ModelUnavailable as error:
             return None, [WORDING["keyword_only"].format(reason=error)]
         if len(vector) != status.model.dimensions:
-            raise other_model(status.model, f"{self.embedder.name} ({len(vector)} dimensions)")
+            raise other_model(status.model, f"{embedder.name} ({len(vector)} dimensions)")
         partly = WORDING["some_vectors"].format(count=status.without_vectors, total=status.passages)
-        return Meaning(vector, self.embedder), [partly] if status.without_vectors else []
+        return Meaning(vector, embedder.traits), [partly] if status.without_vectors else []
 
     def _set_removed(self, entries: list[Entry], removed: bool) -> list[Entry]:
         where = Filter(tuple(one.collection for one in entries), tuple(one.source for one in entries))

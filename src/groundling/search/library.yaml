@@ -5,6 +5,8 @@ some_vectors: >-
 stored_without_vectors: >-
   Passages were stored for keyword search only: {reason}. A later `groundling docs add` or
   `groundling docs rebuild` adds their vectors.
+small_model: >-
+  Embedded with {model}, since {reason}. Once that model can be had, `groundling docs rebuild` changes to it.
 no_model: there is no model to rebuild with, since GROUNDLING_EMBEDDING_MODEL is none
 not_reranked: "Not reranked: {reason}"
 twice: another document of this run has the same source, and the first was kept

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from groundling.models.embeddings import Embedder
+from groundling.models.known import Traits
 from groundling.models.reranking import Reranker
 from groundling.search import fusion, relevance
 from groundling.search.ingest import text_to_embed
@@ -45,15 +45,15 @@ class Found:
 
 @dataclass(frozen=True)
 class Meaning:
-    """A query's vector, with the model that made it."""
+    """A query's vector, with the traits of the model that made it."""
 
     vector: Vector
-    embedder: Embedder
+    traits: Traits
 
     def similarity(self, passage: Stored) -> float | None:
         if passage.vector is None:
             return None
-        return self.embedder.similarity(float(passage.vector @ self.vector))
+        return self.traits.similarity(float(passage.vector @ self.vector))
 
 
 def retrieve(
@@ -67,11 +67,10 @@ def retrieve(
 ) -> Found:
     """With no `meaning`, by keyword alone. `shown` gives what the reader may see of the best passages."""
     words = weighted_words(query)
-    vector = meaning.vector if meaning else None
     total = index.status().passages
     threshold = relevance.eased(settings.relevance, total)
     for _ in range(_ATTEMPTS):
-        keyword, fused = _rank(index, settings, words, vector, where, max(_DEPTH, limit))
+        keyword, fused = _rank(index, settings, words, meaning, where, max(_DEPTH, limit))
         wanted = list(fused)[: max(limit, relevance.JUDGED)]
         # Fewer means that a document was replaced meanwhile, and its new passages have not been ranked.
         if len(best := index.fetch(wanted)) == len(wanted):
@@ -108,20 +107,21 @@ def _rank(
     index: Index,
     settings: Settings,
     weights: dict[str, int],
-    vector: Vector | None,
+    meaning: Meaning | None,
     where: Filter,
     depth: int,
 ) -> tuple[Ranking, Ranking]:
     """The keyword ranking and the fused one."""
     words = list(weights)
     keyword = index.keyword(words, where, depth, list(weights.values()))
-    if vector is None:
+    if meaning is None:
         return keyword, fusion.by_score(keyword, {})
+    vector, share = meaning.vector, meaning.traits.share
     similar = index.nearest(vector, words, where, depth)
     if settings.fusion == "rank":
         return keyword, fusion.by_rank(keyword, similar)
-    moved = _moved(index, vector, fusion.by_score(keyword, similar))
-    return keyword, fusion.by_score(keyword, index.nearest(moved, words, where, depth))
+    moved = _moved(index, vector, fusion.by_score(keyword, similar, share))
+    return keyword, fusion.by_score(keyword, index.nearest(moved, words, where, depth), share)
 
 
 def _moved(index: Index, vector: Vector, fused: Ranking) -> Vector:

@@ -52,6 +52,7 @@ class Policies:
             self._library.close()
 
     def _indexed(self) -> "Library":
+        from groundling.models.embeddings import SMALL_MODEL
         from groundling.search.library import Library
         from groundling.stores.sqlite_index import SqliteIndex
 
@@ -62,7 +63,8 @@ class Policies:
                     (self._sections, self._settings.embedding_model, self._settings.embedding_url)
                 )
                 path = self._settings.stored_at(f"policies/{digest(made_from)}.sqlite")
-                library = Library(self._settings, SqliteIndex(path))
+                # A support turn has that model loaded already, for its intent.
+                library = Library(self._settings, SqliteIndex(path), SMALL_MODEL)
                 # One that is baked into an image is complete, and read-only.
                 if path.is_relative_to(self._settings.data_folder):
                     library.add(
