@@ -33,6 +33,7 @@ def mapped_tensors(path: Path) -> dict[str, NDArray[Any]]:
 def as_floats(tensor: NDArray[Any]) -> Floats:
     if tensor.dtype == np.uint16:
         # A bfloat16 is the upper half of a float32.
-        return np.left_shift(tensor, 16, dtype=np.uint32).view(np.float32)
+        widened: Floats = np.left_shift(tensor, 16, dtype=np.uint32).view(np.float32)
+        return widened
     # BLAS takes only aligned arrays, and an older file's header may have any length.
     return np.require(tensor, np.float32, "A")
