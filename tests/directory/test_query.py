@@ -117,7 +117,7 @@ def drawn_filters(chance, what):
 
 GROUPS = {
     "year": lambda r: [r["publication_year"]],
-    "unit": lambda r: [one["name"] for one in U.units if in_unit(r, one)],
+    "unit": lambda r: [one["name"] for one in U.units if one is not SCHOOL and in_unit(r, one)],
     "person": lambda r: [name_of(one) for one in U.people if wrote(one, r)],
     "journal": lambda r: [r["venue"]],
     "partner": lambda r: r["partners"],
@@ -191,6 +191,29 @@ def test_the_stores_agree_with_a_plain_count(directory):
         )
         answered += bool(records)
     assert answered > 100
+
+
+@pytest.mark.parametrize("what", ["papers", "people"])
+def test_a_school_is_ranked_among_schools_and_not_beside_its_departments(directory, what):
+    def ranked(**more):
+        found = directory.query({"what": what, "measure": "count", "group_by": "unit", **more})
+        return {one.label for one in found.groups.items}
+
+    departments = {one["name"] for one in family(SCHOOL)} - {SCHOOL["name"]}
+    assert ranked() & {SCHOOL["name"], *departments} == departments
+    assert ranked(category="School") == {SCHOOL["name"]}
+
+
+def test_a_ranking_for_a_period_has_the_citations_of_that_period(directory):
+    found = directory.query({"what": "people", "measure": "count", "year_from": 2018, "limit": 3})
+    recent = [one for one in U.papers if (one["publication_year"] or 0) >= 2018]
+    truth = {
+        name_of(who): sum(one["citation_count"] for one in recent if wrote(who, one)) for who in U.people
+    }
+    assert [(one.citations, one.h_index) for one in found.people.items] == [
+        (truth[one.person.name], None) for one in found.people.items[:3]
+    ]
+    assert found.people.items
 
 
 def test_those_level_at_the_cut_are_named_and_whoever_has_none_has_the_fewest(directory):

@@ -213,3 +213,31 @@ cases:
       - "Do you mean Priya Menon or Ravi Menon?"
     stopped:
       - "Priya Menon has 2 papers."
+  - tool: query_directory
+    arguments: {"measure": "count", "group_by": "year", "units": ["CS"], "year_from": 2020}
+    sent:
+      - "Computer Science had 5 papers in 2020 and 3 in 2021."
+      - "Output fell from 5 papers in 2020 to 3 in 2021, then rose to 5 in 2024."
+      - "There were 3 papers in 2021, down from 5 in 2020."
+    stopped:
+      - "Computer Science had 3 papers in 2020 and 5 in 2021."
+      - "Output rose from 5 papers in 2020 to 3 in 2021."
+      - "Output grew in 2021."
+  - tool: query_directory
+    arguments: {"measure": "count", "group_by": "unit"}
+    sent:
+      - "Our most frequent unit is Computer Science (27 papers), followed by Civil Engineering (20)."
+    stopped:
+      - "Our most frequent unit is Civil Engineering (20 papers)."
+  - tool: query_directory
+    arguments: {"what": "people", "units": ["CE"]}
+    sent:
+      - "Tomas Brell is a Lecturer and Ravi Menon is an Associate Professor."
+      - "Professor Menon has 8 papers."
+    stopped:
+      - "Tomas Brell is a Professor."
+      - "Tomas Brell is a senior lecturer."
+      - "Ravi Menon is a Professor."
+      - "Professor Brell has 5 papers."
+      - "Tomas Brell has 5 papers. He is a professor."
+      - "Tomas Brell is an Associate Professor and Ravi Menon is a Lecturer."

@@ -36,6 +36,7 @@ FICTIONAL = "\n\nThis is demo data. The university and its people are fictional.
 # No shortcut takes it.
 VAGUE = "Sketch the career of Amara Okonjo"
 PROFILE = calls(("get_faculty_profile", {"name": "Okonjo"}))
+PROFILED = "\n\nCounted: papers; measure = profile; people = Okonjo."
 
 
 def mode(response):
@@ -87,6 +88,7 @@ def test_derived_figures_are_labelled(guide):
         ("patents filed in Brazil", "no country called “Brazil”"),
         ("h-index of Menon", "Which do you mean?\n\n1. **Priya Menon**"),
         ("patents filed in 2022", "** filed in 2022."),
+        ("patents filed between 2020 and 2022", "** filed from 2020 to 2022."),
         ("patents in 2022", "Years are those of publication, not of filing."),
         ("Compare two faculty members", "both names"),
         ("Who has expertise in machine learning?", "**1 person** with expertise in"),
@@ -114,7 +116,7 @@ def test_with_no_citation_counts_nothing_is_said_to_be_most_cited(start, tmp_pat
     guide = start(env)
     for question in ("top 1 by citations", "top 1 by h-index"):
         assert "not known:\n\n1. **Zoe Zed** · 2 papers" in content(guide(plain(question)))
-    for question in ("most cited authors on work", "mean citations", "papers with over 3 citations"):
+    for question in ('most cited authors on "work"', "mean citations", "papers with over 3 citations"):
         assert "has no data on citations" in content(guide(plain(question)))
     for question in ("most cited papers", "who is Zoe Zed"):
         assert "most cited" not in content(guide(plain(question))).lower()
@@ -202,6 +204,7 @@ def test_the_starters_need_no_model_and_one_gives_a_chart(guide):
     [
         ("papers by Zorblax Quux", "no person called “Zorblax Quux”"),
         ("people in the Department of Astrology", "no unit called"),
+        ("Compare Okonjo and Tsao on unicorns", "no topic called “unicorns”"),
         ("who works on unicorns", "Nobody in the directory has papers on “unicorns”"),
         ("who works on graphene chief", "does have papers on “graphene” alone"),
         ("crack propagation", "instead: papers; topics = crack propagation."),
@@ -218,6 +221,8 @@ def test_with_no_model_a_name_that_the_data_lacks_is_taken_for_what_it_looks_lik
         ("how many papers did Okonjo supervise", "supervise”"),
         ("Who is the youngest researcher?", "“youngest”"),
         ("papers cited by Okonjo", "could not make one query"),
+        ("Compare Okonjo and Tsao on citations since 2019", "could not make one query"),
+        ("Rank departments on citations", "“citations”"),
         ("sing loudly", "“sing loudly”"),
         ("how many citations did Okonjo get in 2020", "could not make one query"),
     ],
@@ -259,7 +264,10 @@ def test_after_an_unreadable_understanding_a_draft_starts_from_what_code_read(st
     chat, true = start({**demo, **model.env}), f"Okonjo has {len(OKONJO)} papers."
     model.understand("no JSON", "no JSON")
     model.say(true, "Tsao has 6 papers.", "Tsao has 6 papers.")
-    assert content(chat(plain("tot up the papers of Okonjo"))) == true + FICTIONAL
+    assert (
+        content(chat(plain("tot up the papers of Okonjo")))
+        == f"{true}\n\nCounted: papers; people = Amara Okonjo.{FICTIONAL}"
+    )
     refused = chat(plain("tot up the papers of Okonjo now"))
     assert (content(refused).startswith("I did not understand"), "sources" in refused["metadata"]) == (
         True,
@@ -278,6 +286,14 @@ def test_of_several_who_fit_one_is_chosen_in_the_next_message(guide):
         talk = Conversation(guide)
         talk.say("papers by Menon since 2019")
         assert "** by Ravi Menon from 2019 onwards" in content(talk.say(choice))
+
+
+@pytest.mark.slow
+def test_a_school_has_the_people_of_its_departments(run, tmp_path):
+    staff, env = tmp_path / "staff.csv", {"GROUNDLING_DATA": str(tmp_path / "data"), **OFFLINE}
+    staff.write_text("Name,Department,School\nAda Roe,Department of Law,School of Arts\n")
+    run("directory", "import", staff, env=env)
+    assert "School of Arts (School; people: 1)" in run("directory", "units", env=env).stdout
 
 
 def test_the_query_command_has_no_limit_and_keeps_text_as_text(run, demo, tmp_path):
@@ -385,7 +401,7 @@ def test_a_reply_that_keeps_to_the_result_goes_out(modelled, model):
     )
     reply += f" She's one of the unit's leaders.\n\n1. {BEST[4]} ({BEST[0]})\n- These papers stand out"
     model.say(PROFILE, reply)
-    assert content(modelled(plain(VAGUE))) == reply + FICTIONAL
+    assert content(modelled(plain(VAGUE))) == reply + PROFILED + FICTIONAL
 
 
 @pytest.mark.parametrize(
@@ -409,6 +425,7 @@ def test_a_wrong_number_or_title_gets_one_more_try_and_then_the_tools_words(mode
     response = modelled(plain(VAGUE))
     assert (mode(response), len(model.replies)) == ("fallback", 3)
     assert content(response).startswith(f"**Amara Okonjo** has {len(OKONJO)} papers")
+    assert content(response).endswith(PROFILED + FICTIONAL)
 
 
 @pytest.mark.parametrize(
@@ -439,7 +456,8 @@ def test_a_real_figure_may_not_be_given_to_another_person(modelled, model, reply
     reply = reply.format(sum(int(paper[1]) for paper in OKONJO))
     model.say(calls(("compare_faculty", {"name_a": "Okonjo", "name_b": "Tsao"})), reply, reply)
     response = modelled(plain(VAGUE))
-    assert (content(response) == reply + FICTIONAL) == passes
+    counted = "\n\nCounted: papers; measure = profile; compare = Okonjo; compare = Tsao."
+    assert (content(response) == reply + counted + FICTIONAL) == passes
 
 
 @pytest.mark.parametrize(

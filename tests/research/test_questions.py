@@ -88,6 +88,10 @@ def count(**more):
         ("Tell me about Computer Science", Query(measure="profile", units=CS)),
         ("Who has more citations, Okonjo or Tsao?", Query(measure="citations", compare=[AMARA, TSAO])),
         ("How many papers did Okonjo write with Tsao?", count(people=[AMARA, TSAO])),
+        ("Compare Okonjo and Tsao on citations", Query(measure="citations", compare=[AMARA, TSAO])),
+        ("Compare Okonjo and Tsao on output", Query(compare=[AMARA, TSAO])),
+        ("Compare Okonjo and Tsao on open access", Query(compare=[AMARA, TSAO], open_access=True)),
+        ("Compare Okonjo and Tsao on graphene", Query(compare=[AMARA, TSAO], topics="graphene")),
         ("papers shared by CS and Civil Engineering", Query(units=[CS, CIVIL])),
         ("compare 2015-2019 with 2020-2024", Query(compare=["2015-2019", "2020-2024"])),
         ("papers on malware detection in CS", Query(topics="malware detection", units=CS)),
@@ -140,6 +144,7 @@ def test_years(directory, wording, years):
     "question",
     [
         "papers on graphene in Nature",
+        "compare Okonjo and Tsao on reviews",
         "researchers with 5 papers",
         "how many authors have only one paper",
         "who is the oldest researcher",

@@ -98,9 +98,10 @@ def ranking(chooser: Chooser, query: Query, sort_by: Measure, limit: int, *, aut
     if authors:
         topics = () if "topics" in query.exclude else query.topics
         declared = [one for one in staff if any(labels.has_words(topic, one.expertise) for topic in topics)]
-        return People(
-            applied, shown(people.authors(roster, chosen, sort_by, fetched)), chosen.count(), declared
-        )
+        found = people.authors(roster, chosen, sort_by, fetched)
+        if applied.is_of_a_period:
+            found = replace(found, items=people.within(roster, chosen, found.items))
+        return People(applied, shown(found), chosen.count(), declared)
     units = chooser.units_of(applied.category) if applied.category else []
     sizes = Counter({one: len(roster.people_in(one)) for one in units})
     return Faculty(
@@ -132,7 +133,10 @@ def _headcount(chooser: Chooser, query: Query, limit: int) -> Statistics:
     staff = roster.members if chosen.staff is None else chosen.staff
     if query.group_by == "unit":
         keys = (key for one in staff if one.unit for key in roster.lineage[one.unit.id])
-        sizes = Counter(roster.units[key].name for key in keys)
+        inside = roster.within(chosen.applied.unit) if chosen.applied.unit else roster.units
+        outside = {one for key, one in roster.units.items() if key not in inside}
+        peers = {one.id for one in chooser.peers(chosen.applied.category, outside)}
+        sizes = Counter(roster.units[key].name for key in keys if key in peers)
     elif not (sizes := Counter(one.job_title for one in staff if one.job_title)) and not roster.job_titles:
         raise Missing("job_title", importable=False)
     low, high = query.at_least or 0, _NO_LIMIT if query.at_most is None else query.at_most

@@ -18,6 +18,7 @@ Sought = Literal[
     "partner",
     "job_title",
     "status",
+    "topic",
 ]
 Candidate = Person | Unit | Area | str
 

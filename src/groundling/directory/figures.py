@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from groundling.directory import rows, ties
-from groundling.directory.faults import Hidden
+from groundling.directory.faults import Hidden, Unknown
 from groundling.directory.filters import Chooser
 from groundling.directory.query import CITED, Query
 from groundling.directory.results import Applied, Count, Listing, Statistics
@@ -48,6 +48,9 @@ class Measuring:
         group_by: str | None = query.group_by
         if query.compare and group_by:
             raise RequestError("cannot be combined with group_by", field="compare")
+        if query.compare and chosen.subject and not chosen.matches:
+            # The sides would be called level, on words that are probably no topic.
+            raise Unknown("topic", chosen.subject.text)
         if query.compare:
             group_by, sides = "side", [self._side(name) for name in query.compare]
             groups = [self._whole(label, self._select(self._base.but(**side))) for label, side in sides]
@@ -201,9 +204,8 @@ class Measuring:
 
     def _unit_key(self, chosen: Selection, secret: set[str]) -> tuple[Key, dict[str, str]]:
         roster, applied = self._roster, chosen.applied
-        units = self._chooser.units_of(applied.category) if applied.category else list(roster.units.values())
         # Among a unit's papers, its sub-units and its partners are counted.
-        units = [unit for unit in units if unit not in (applied.unit, *applied.other_units)]
+        units = self._chooser.peers(applied.category, (applied.unit, *applied.other_units))
         narrowed = applied.more.keys() & {"job_title", "expertise"} or applied.without
         staff = {one.id for one in chosen.staff} if narrowed and chosen.staff is not None else None
         names = {}

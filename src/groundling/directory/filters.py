@@ -1,6 +1,6 @@
 """From a query's filters to the records that meet them. Names are resolved here, and nowhere else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from groundling.directory import labels, rows, ties
@@ -72,6 +72,17 @@ class Chooser:
     def units_of(self, category: str) -> list[Unit]:
         units = (one for one in self.roster.units.values() if not one.external)
         return [one for one in units if labels.category_named(one.category or "") == category]
+
+    def peers(self, category: str | None, left_out: Collection[Unit | None] = ()) -> list[Unit]:
+        """Units to set side by side, none within another: departments, and whatever is apart from them."""
+        if category:
+            return [one for one in self.units_of(category) if one not in left_out]
+        units, lineage = self.roster.units, self.roster.lineage
+        above = {key for one in self.units_of("Department") for key in lineage[one.id][1:]}
+        # An import files a group of no stated kind as a department, which must not displace its own.
+        above -= {key for key in above if "Department" in map(labels.category_named, units[key].name.split())}
+        kept = {key: one for key, one in units.items() if key not in above and one not in left_out}
+        return [one for key, one in kept.items() if kept.keys().isdisjoint(lineage[key][1:])]
 
     def _meeting(self, query: Query, kind: Kind) -> Selection:
         roster, fields = self.roster, rows.FIELDS[kind]

@@ -11,7 +11,7 @@ from groundling.directory.layout import PEOPLE
 from groundling.directory.results import Listing, Measure, Person, Standing
 from groundling.directory.roster import Roster
 from groundling.directory.selection import Selection
-from groundling.stores.records import ID, Groups, Labels, OneOf, Records, Sort
+from groundling.stores.records import ID, Groups, Labels, Not, OneOf, Records, Sort
 
 _ORDERS = {"h_index": ("h_index", "citations"), "citations": ("citations", "h_index")}
 
@@ -24,6 +24,20 @@ def authors(roster: Roster, chosen: Selection, sort_by: Measure, limit: int) -> 
     if best := _by_career(roster, chosen.records, list(counts), sort_by, limit):
         return Listing(_counted(best, counts), groups.total)
     return Listing(_by_papers(roster, chosen.records, list(counts), counts, limit), groups.total)
+
+
+def within(roster: Roster, chosen: Selection, standings: list[Standing]) -> list[Standing]:
+    """With the citations of the chosen papers in place of their careers' figures."""
+    public = [one.person for one in standings if not {*one.person.hidden} - {"patents"}]
+    sums: dict[str, int] = {}
+    if public:
+        counted = chosen.within(Not(OneOf(ID, roster.uncounted))) if roster.uncounted else chosen
+        groups = counted.group([ties.papers_by_person(public)], sum_of=rows.CITATIONS)
+        sums = {group.key[0]: int(group.sum) for group in groups.rows}
+    return [
+        replace(one, citations=sums.get(one.person.id), h_index=None, derived=one.derived - {*rows.CAREER})
+        for one in standings
+    ]
 
 
 def ranked(

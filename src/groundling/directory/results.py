@@ -61,7 +61,7 @@ class Standing:
     designation: str | None = None
     email: str | None = None
     expertise: tuple[str, ...] = ()
-    # Over a whole career, as the person's record has them.
+    # Over a whole career, as the person's record has them, unless `Applied.is_of_a_period`.
     h_index: int | None = None
     citations: int | None = None
     # Those that the query's constraints allow. None where it did not count them.
@@ -165,6 +165,11 @@ class Applied:
     def by_citations(self) -> bool:
         """Whether papers are chosen by how often they are cited."""
         return any(one.more.keys() & {"min_citations", "max_citations"} for one in (self, *self.without))
+
+    @property
+    def is_of_a_period(self) -> bool:
+        """Whether people are ranked by their papers of some years, where career figures mislead."""
+        return self.sort == "papers" and bool(self.year_from or self.year_to)
 
     @property
     def hides_citations(self) -> bool:

@@ -66,8 +66,9 @@ def constraints(applied: Applied) -> list[str]:
     said += [_CONSTRAINTS["years"].format(first, last)] if first and last and first != last else []
     more = dict(applied.more)
     for event in ("filed", "granted"):
-        if (day := more.get(f"{event}_from")) and day == more.get(f"{event}_to"):
-            more[event] = more.pop(f"{event}_from") and more.pop(f"{event}_to")
+        if more.keys() >= {f"{event}_from", f"{event}_to"}:
+            start, end = more.pop(f"{event}_from"), more.pop(f"{event}_to")
+            said.append(_CONSTRAINTS[event if start == end else f"{event}_between"].format(start, end))
     if more.get("max_citations") == 0:
         more["uncited"] = more.pop("max_citations")
     if more.keys() >= {"min_citations", "max_citations"}:

@@ -24,6 +24,7 @@ _PHRASES = {
     )
     for phrase in listed.split(", ")
 }
+_OWN_WORDS = re.compile(f"(?:(?:{'|'.join(map(re.escape, _PHRASES))}) )+")
 _COURTESY = re.compile(rf"(?:{GREETING}|{THANKS})(?!\S)")
 _STOPS = frozenset(",.;:?!()")
 _FUNCTION_WORDS = STOP_WORDS | {"'s", "-", "&", "vs"} | _STOPS
@@ -56,6 +57,12 @@ def mentions(message: str, directory: Directory, institution: Sequence[str] = ()
     return _Scanner(message, directory, institution).scan()
 
 
+def is_own_wording(text: str) -> bool:
+    """Whether it has only the query's own words, which say what to count and are no topic."""
+    words = _TOKEN.findall(text.lower())
+    return len(words) <= _LONGEST_TOPIC and bool(_OWN_WORDS.fullmatch(" ".join([*words, ""])))
+
+
 class _Scanner:
     def __init__(self, message: str, directory: Directory, institution: Sequence[str]) -> None:
         self._message, self._directory = message[:2_000].replace("’", "'").replace("–", "-"), directory
@@ -71,7 +78,7 @@ class _Scanner:
         while at < len(self._words):
             kinds, span = [one.kind for one in found[-2:]], self._known(at)
             if kinds[-1:] == ["about"] or kinds == ["topics", "or"]:
-                span = self._topic(at) or span
+                span = self._topic(at, [one.kind for one in found]) or span
             end = at + span.length if span.length else self._next(at, lambda n: self._known(n).length)
             found += [
                 Mention(kind, self._text(at, end), span.value, span.sure) for kind in span.symbols.split()
@@ -125,7 +132,7 @@ class _Scanner:
                     return _Span(end - at, kind, value)
         return None
 
-    def _topic(self, at: int) -> _Span | None:
+    def _topic(self, at: int, before: list[str]) -> _Span | None:
         """After a word such as "on": the longest phrase that a title has, or else as far as a known word."""
         words, start = self._words, at + (self._words[at] == "the")
         if start == len(words) or words[start] in _FUNCTION_WORDS:
@@ -143,6 +150,13 @@ class _Scanner:
                 end = longer
                 break
         text = self._text(start, end)
+        if is_own_wording(text):
+            # Straight after the sides of a comparison, it is what they are compared by.
+            measures = "compare" in before and before[-2] in ("people", "units", "years", "compare")
+            return None if measures else _Span(end - at, "unread")
+        if "compare" in before and first.symbols == "types" and start + first.length >= end:
+            # "On reviews" and "on design" may each be a type or a topic.
+            return _Span(end - at, "unread")
         mentioned = usage.is_mentioned(text, self._directory)
         if not mentioned and first.symbols in ("theme", "domain", "people") and start + first.length >= end:
             return first._replace(length=start + first.length - at)

@@ -59,13 +59,14 @@ class Replies:
 
     def experts(self, found: results.People) -> Result:
         applied, people = found.applied, found.people
+        note = WORDING["of_the_period" if applied.is_of_a_period else "career"]
         declared = text(some_of([one.name for one in found.declared], statistics.GROUPS))
         said = {"count": many(people.total or 0, "person"), "scope": lines.scope(applied)}
         return self._result(
             WORDING["authors_found" if people.total else "authors_none"].format(**said),
             _ranking(people, applied, "papers"),
             declared and WORDING["declared"].format(declared),
-            _notes(applied, people.items, WORDING["career"] if people.items else ""),
+            _notes(applied, people.items, note if people.items else ""),
             links=self._links.papers(applied),
         )
 

@@ -28,6 +28,7 @@ from groundling.research.question import Question
 from groundling.research.reader import is_misdated
 from groundling.research.tools import QUERY, Queries
 from groundling.research.verifying import Written, verify
+from groundling.research.views import query_of
 from groundling.text import as_data, clip, paragraphs, size
 from groundling.threads import in_lane
 from groundling.tools.tool import Tool
@@ -204,7 +205,13 @@ class Research(Skill):
 
     def finish(self, reply: Reply) -> Ending:
         fictional = self._reference and self._reference.fictional
-        return Ending(WORDING["fictional"] if fictional and self.chosen else "")
+        if not self.chosen:
+            return Ending()
+        # A draft that takes no figure from the head start has counted nothing.
+        unused = None if re.search(r"\d", reply.text) else self._head_start
+        queries = [query_of(one) for one in self.turn.evidence.observations if one is not unused]
+        said = dict.fromkeys(counted.write(query) for query in queries if query)
+        return Ending(paragraphs(*said, WORDING["fictional"] if fictional else ""))
 
     def _data_version(self) -> str:
         directory = self.turn.resources.get(Directory)
@@ -236,11 +243,7 @@ class Research(Skill):
 
     async def _reply(self, query: Query) -> str:
         seen = await self._run(query)
-        if not seen.ok:
-            return self._unreachable(seen.result.text)
-        # A question that was refused leaves no query for a follow-up to edit. One that asks back does.
-        refused = "problem" in seen.result.data and not seen.result.data.get("candidates")
-        return paragraphs(seen.result.text, "" if refused else counted.write(query))
+        return seen.result.text if seen.ok else self._unreachable(seen.result.text)
 
     async def _run(self, query: Query) -> Observation:
         tool = Tool(QUERY, "", {}, lambda given, _: self._queries.run(QUERY, given), cacheable=True)

@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import ValidationError
 
 from groundling.directory.query import FILTERS, MARKS, Filter, Measure, Query, What
-from groundling.research.mentions import Mention
+from groundling.research.mentions import Mention, is_own_wording
 from groundling.research.question import Question, edited
 from groundling.research.reader import MEASURES, NOUNS, ORDERS, VALUES, Fields
 from groundling.research.tracing import DATES, FILLING, lost, sourced, values_of, words
@@ -42,9 +42,12 @@ def verify(written: Written, question: Question, is_topic: Callable[[str], bool]
     if words(written.cannot) & (loose or words(*(one.text for one in said)) - FILLING):
         return Verified(doubts=[written.cannot])
     given = written.model_dump(exclude_defaults=True, include=set(Query.model_fields))
-    if "topics" in given and "about" not in question.kinds:
+    if "topics" in given:
         # A weak model makes a topic of any word that it has no other use for.
-        given["topics"] = [topic for topic in written.topics if is_topic(topic)]
+        marked = "about" in question.kinds
+        given["topics"] = [
+            topic for topic in written.topics if (marked and not is_own_wording(topic)) or is_topic(topic)
+        ]
     traced, used = sourced(given, question), words(written.used) & loose
     untraced = {name for name, value in given.items() if value != [] and traced.get(name) != value}
     # Each field that code cannot trace needs a word that the model says it has reworded.

@@ -96,9 +96,11 @@ constraints:
   filed: filed in {}
   filed_from: filed from {}
   filed_to: filed up to and including {}
+  filed_between: filed from {} to {}
   granted: granted in {}
   granted_from: granted from {}
   granted_to: granted up to and including {}
+  granted_between: granted from {} to {}
   without: (leaving out those {})
 orders:
   relevance: most relevant first
@@ -124,6 +126,7 @@ and_others: "{names} and others"
 authors_found: "The directory has **{count}** with papers{scope}."
 authors_none: "Nobody in the directory has papers{scope}."
 career: The h-index and citations cover all of a person's papers.
+of_the_period: The citations are those that these papers have had to date.
 h_index: h-index {}
 derived: "{} (derived)"
 derived_note: Derived means worked out from the imported papers alone.
@@ -241,7 +244,7 @@ reference:
 
 kinds:
   {person: person, unit: unit, theme: theme, domain: domain, category: category, type: type, country: country,
-   journal: journal, partner: partner institution, job_title: job title, status: status}
+   journal: journal, partner: partner institution, job_title: job title, status: status, topic: topic}
 unknown: I found no {kind} called “{asked}” in the directory.
 close: "Did you mean one of these?"
 known: "It has: {names}."

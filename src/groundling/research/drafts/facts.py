@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from groundling.directory.results import Applied
 from groundling.directory.spelling import plain_words
 from groundling.stemming import stem
 
@@ -49,6 +50,14 @@ def words_of(name: object) -> Words:
     return tuple(map(stem_of, TOKEN.findall(re.sub(r"['’]s\b", "", str(name)))))
 
 
+def _is_of_a_period(applied: Json) -> bool:
+    first, last = applied.get("year_from"), applied.get("year_to")
+    return Applied(year_from=first, year_to=last, sort=applied.get("sort")).is_of_a_period
+
+
+_EVENTS = {"year": set(), "filing_year": {words_of("filed")}, "grant_year": {words_of("granted")}}
+
+
 class Facts:
     def __init__(self, results: Iterable[Json]) -> None:
         self.figures: list[Fact] = []
@@ -86,7 +95,7 @@ class Facts:
         self._add(scope, **totals, groups=len(data["items"]) if "items" in data else None)
         self._works([*items.get("papers", ()), *items.get("patents", ()), *data.get("related", ())])
         for standing in items.get("people", ()):
-            self._standing(standing, scope)
+            self._standing(standing, scope, of_a_period=_is_of_a_period(data.get("applied", {})))
         self._groups(scope, "year", data.get("by_year", []), "papers", totals["papers"])
         noun = "papers" if "papers" in listings else "people"
         self._groups(scope, "unit", data.get("units", {}).get("items", []), noun, totals.get(noun))
@@ -100,23 +109,28 @@ class Facts:
         if measure == "share" and not part:
             groups = [{"label": one["label"], "count": one["part"]} for one in groups]
         rows = self._groups(scope, data["group_by"], groups, noun, data["total"])
+        implied = self._implied(data["group_by"], scope)
         for row, one in [
             (None, data["overall"] or {"count": data["total"]}),
             *zip(rows, groups, strict=True),
         ]:
             own = scope | {row} if row else scope
             figures = {noun: one["count"], "citations": one.get("citations")}
-            self._add(
-                own,
-                row,
-                **figures | ({measure: one.get("value")} if measure in ("median", "h_index") else {}),
-            )
-            if part:
-                self._add(own | part, row, **{noun: one.get("part"), "%": one.get("value")})
+            figures |= {measure: one.get("value")} if measure in ("median", "h_index") else {}
+            for said in {own, own - implied} if row else [own]:
+                self._add(said, row, **figures)
+                if part:
+                    self._add(said | part, row, **{noun: one.get("part"), "%": one.get("value")})
             if len(part) == 1 and one.get("part") is not None and not row:
                 self._part(own, min(part), one["part"], one["count"], noun)
         self._add(scope | {*rows}, **{noun: data["shared"]})
         self._add(scope, groups=data["groups"]["total"] or None)
+
+    def _implied(self, group_by: str | None, scope: Scope) -> set[Tag]:
+        """A year's row is the same whatever range it was taken from, if both date the same event."""
+        years = {tag for tag in scope if tag.kind == "years"}
+        events = {tag.value for tag in scope if tag.kind == "event"}
+        return years if len(years) == 1 and events == _EVENTS.get(group_by or "") else set()
 
     def _scope(self, applied: Json) -> Scope:
         more, years = dict(applied.get("more", {})), (applied.get("year_from"), applied.get("year_to"))
@@ -159,19 +173,20 @@ class Facts:
         for tag, size in sizes.items():
             self._add(scope | {tag}, tag, **{noun: size, "%": 100 * size / total if total else None})
 
-    def _standing(self, standing: Json, scope: Scope) -> Tag:
-        """Only the papers are counted within the query's limits."""
+    def _standing(self, standing: Json, scope: Scope, *, of_a_period: bool = False) -> Tag:
+        """The papers are within the query's limits. In a ranking for a period, so are the citations."""
         who = self._person(standing["person"])
         career = frozenset([who])
         within = (
             frozenset(tag for tag in scope if tag.kind not in ("unit", "job_title", "expertise")) | career
         )
         figures = {name: standing[name] for name in ("citations", "h_index")}
-        self._add(career, who, **figures, papers=standing["papers"] if within == career else None)
-        self._add(within, who, papers=standing["papers"])
+        if of_a_period or within == career:
+            self._add(within, who, **figures, papers=standing["papers"])
+        else:
+            self._add(career, who, **figures)
+            self._add(within, who, papers=standing["papers"])
         self.attributes[who] |= {*scope - within, Tag("email", (standing["email"] or "").lower())}
-        if standing["designation"]:
-            self.attributes[who].add(self._tag("job_title", standing["designation"]))
         return who
 
     def _works(self, works: list[Json]) -> None:
@@ -187,6 +202,10 @@ class Facts:
     def _person(self, person: Json) -> Tag:
         who = self._tag("person", person["name"])
         self.attributes[who] |= {self._unit(person["unit"])} if person["unit"] else set()
+        self.attributes[who] |= (
+            {self._tag("job_title", person["job_title"])} if person["job_title"] else set()
+        )
+        self.attributes[who] |= {Tag("honorific", words_of(person["title"]))} if person["title"] else set()
         return who
 
     def _unit(self, unit: Json) -> Tag:

@@ -14,6 +14,7 @@ from groundling.research.drafts.rankings import false_ranking
 
 WORDING = wording(__file__)
 _HEADS = {"head", "heads", "headed", "chair", "chairs", "chaired"}
+_PROFESSOR = {words_of("Professor"), words_of("Prof")}
 _MAX_PAIRED, _MAX_READINGS, _LONGEST_MESSAGE = 70, 64, 2_000
 
 
@@ -69,6 +70,8 @@ class Figures:
                 return str(WORDING["stranger"].format(name=stranger))
             if ranking := false_ranking(sentence, _of(context.latest, "person"), self._facts):
                 return str(WORDING["misranked"].format(claim=ranking))
+            if job := self._false_job(sentence, _of(context.latest, "person")):
+                return str(WORDING["unrelated"].format(names=job))
             context.owners = set()
             for clause in clauses(sentence):
                 if {piece.word for piece in clause} & {"she", "her", "he", "his", "him"}:
@@ -100,6 +103,27 @@ class Figures:
 
     def _is_a_job(self, word: str) -> bool:
         return not is_plain(word) and bool(self._directory.find_job_title(word))
+
+    def _false_job(self, sentence: list[Piece], people: set[Tag]) -> str | None:
+        """A job title is that of the name straight after it, or else of the nearest before or after it."""
+        named = [_of(piece.tags, "person") for piece in sentence]
+        for at, piece in enumerate(sentence):
+            said, plural = words_of(piece.text), piece.text.partition(" of ")[0].endswith("s")
+            if plural or not (_of(piece.tags, "job_title") or said in _PROFESSOR):
+                continue
+            following = named[at + 1 : at + 2]
+            whose = next(filter(None, [*following, *named[at::-1], *named[at:]]), people)
+            jobs = {tag.value for tag in _of(self._held(whose), "job_title")}
+            if any(following) and said in _PROFESSOR:
+                # As a form of address, it suits a professor of any rank.
+                titles = jobs | {tag.value for tag in _of(self._held(whose), "honorific")}
+                true = not jobs or any((word,) in _PROFESSOR for title in titles for word in title)
+            else:
+                rank = sentence[at - 1].word if at > 1 and sentence[at - 2].word in ("a", "an") else ""
+                true = any(job[: len(said)] == said for job in jobs) and (not rank or is_plain(rank))
+            if whose and not true:
+                return " ".join(one.text for one in sentence[max(at - 4, 0) : at + 2])
+        return None
 
     def _unrelated(self, clause: list[Piece], context: _Context) -> str | None:
         """A paper has its own authors and year, a person their own unit and address, a unit its own head."""

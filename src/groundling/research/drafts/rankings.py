@@ -1,4 +1,4 @@
-"""The check that a draft's "more than", "twice as many" and "the most" agree with the figures."""
+"""The check that a draft's "more than", "twice as many", "rose" and "the most" agree with the figures."""
 
 from collections.abc import Iterator
 
@@ -8,6 +8,12 @@ from groundling.research.drafts.facts import Fact, Facts, Tag, words_of
 
 MORE = {"more", "higher", "larger", "ahead", "leads", "exceeds", "outnumbers"}
 FEWER = {"fewer", "less", "lower", "smaller", "behind", "trails"}
+_TRENDS = dict.fromkeys(
+    ["rose", "risen", "rising", "rise", "grew", "grown", "growing", "increased", "increase", "up"], 1
+)
+_TRENDS |= dict.fromkeys(
+    ["fell", "fallen", "falling", "fall", "dropped", "drop", "declined", "decreased", "decrease", "down"], -1
+)
 _NEED_THAN = {"more", "higher", "larger", "fewer", "less", "lower", "smaller"}
 _MOST = {"most", "largest", "highest", "biggest", "leads", "top", "peak", "peaked"}
 _FEWEST = {"fewest", "least", "smallest", "lowest"}
@@ -38,6 +44,8 @@ def false_ranking(sentence: list[Piece], subject: set[Tag], facts: Facts) -> str
             holds = [abs(a - b * _RATIOS[word]) <= _ROUGHLY * a for a, b in pairs]
         elif word in MORE | FEWER and compares and (pairs := _pairs(earlier, after, nouns, facts)):
             holds = [a > b if word in MORE else a < b for a, b in pairs]
+        elif word in _TRENDS and words[at : at + 2] != ["up", "to"]:
+            holds = [(later - first) * _TRENDS[word] > 0 for later, first in _changes(sentence, at, facts)]
         elif word in ("second", "third") and before and not {"lowest", "fewest", "smallest"} & {*words}:
             places = _peers(before[-1], nouns, facts)
             holds = [_is_placed(own, [*peers.values()], ORDINALS[word]) for own, peers in places if peers]
@@ -51,6 +59,24 @@ def false_ranking(sentence: list[Piece], subject: set[Tag], facts: Facts) -> str
         if holds and not any(holds):
             return " ".join(piece.text for piece in sentence[max(at - 2, 0) : at + 4])
     return None
+
+
+def _changes(sentence: list[Piece], at: int, facts: Facts) -> list[tuple[float, float]]:
+    """The later and the earlier figure that "rose" or "fell" is said of. One year is set against the last."""
+
+    def years_in(pieces: list[Piece]) -> list[int]:
+        return [
+            year for one in pieces for tag in one.tags if tag.kind == "years" for year in tag.value if year
+        ]
+
+    end = next((n for n in range(at + 1, len(sentence)) if sentence[n].word in _TRENDS), len(sentence))
+    years = {*years_in(sentence[at:end])}
+    years |= set() if len(years) > 1 else {*years_in(sentence[:at])[-1:]}
+    if not years:
+        return []
+    last, first = (Tag("years", (year, year)) for year in (max(years), min(years) - (len(years) == 1)))
+    nouns = _nouns([one.word for one in sentence[at:end]]) or _nouns([one.word for one in sentence])
+    return _pairs({last}, {first}, nouns or {"papers", "patents"}, facts)
 
 
 def _ranks(words: list[str], at: int) -> bool:
@@ -68,7 +94,7 @@ def _is_placed(own: float, others: list[float], place: int) -> bool:
 
 
 def _nouns(words: list[str]) -> set[str]:
-    return {NOUNS[word] for word in words if word in NOUNS} - {"people"}
+    return {NOUNS[word] for word in words if word in NOUNS} - {"people", "groups"}
 
 
 def _peers(rows: set[Tag], nouns: set[str], facts: Facts) -> Iterator[tuple[float, dict[Tag, float]]]:

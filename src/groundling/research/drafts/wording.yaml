@@ -29,15 +29,15 @@ nouns:
 plain: >-
   a about above academic according account accrue accumulate achieve across address again against ahead all almost
   already also although altogether amass among amount an and any appear approximately are area around as at attract
-  author available base be because been behind being below best between boast both bring brought but by came can
+  author available base be because been behind being below best between biggest boast both bring brought but by came can
   career category center centre close closely co collect combined come common compare comprise considerably consist
   constitute contact contain contribute correspond could count credit currently data date decrease department
   derived despite did difference directory do does double down dr draw drew drop e each earn email entire equal
-  exactly facility faculty fall far fell fewer fewest field figure find first follow for found from gap garner
+  exactly facility faculty fall far fell fewer fewest field figure find first follow for found frequent frequently from gap garner
   gather gave generate get give giving got grew grow h had has have having he held her here higher highest him his
   hold however i if imported impressive in include increase indexed indicate institute ip is it its joint jointly
   just know known largest last lead least led less level like list lower lowest made mail make making many margin
-  match matching may mean meanwhile more most much name nearly next notable note now number of on only or other our
+  match matching may mean meanwhile more most much name nearly next notable note now number of often on only or other our
   out over overall peak per period place point position produce productive prof professor prolific publish put rank
   ranking rate reach receive record release relevant remain report represent research respective respectively rest
   result rise rose roughly s same say scholarly school scientific score second see shared she should show

@@ -112,9 +112,16 @@ def _truth(kind: str, asked: _Asked, facts: Facts) -> Truth:
 
 
 def _people(asked: _Asked, facts: Facts, with_papers_only: bool) -> list[Row]:
-    counts = facts.per_person(facts.papers_with(asked))
+    papers = facts.papers_with(asked)
+    counts, cited = facts.per_person(papers), facts.cited_per_person(papers)
+
+    def figures(person: Document) -> Document:
+        """A ranking by the papers of a period shows those papers' citations."""
+        of_a_period = asked.years and asked.measure == "papers"
+        return person | {"citation_count": cited[person["_id"]]} if of_a_period else person
+
     return [
-        (full_name(person), standing(person, counts[person["_id"]]))
+        (full_name(person), standing(figures(person), counts[person["_id"]]))
         for person in facts.members
         if (not asked.unit or asked.unit["_id"] in facts.lineage(person.get("department")))
         and (counts[person["_id"]] or not with_papers_only)

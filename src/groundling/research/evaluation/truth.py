@@ -104,8 +104,24 @@ class Facts:
     def per_person(self, papers: Iterable[Document]) -> Counter[str]:
         return Counter(person for paper in papers for person in self._authors[paper["_id"]])
 
+    def cited_per_person(self, papers: Iterable[Document]) -> Counter[str]:
+        cited = Counter[str]()
+        for paper in papers:
+            cited.update(dict.fromkeys(self._authors[paper["_id"]], citations(paper) or 0))
+        return cited
+
     def per_unit(self, papers: Iterable[Document]) -> Counter[str]:
-        names = {unit["_id"]: unit["name"] for unit in self.units}
+        """Of departments, and of the units that are neither above nor below one."""
+        departments = (one for one in self.units if one.get("category") == "Department")
+        above = {
+            key for one in departments if not one.get("external") for key in self.lineage(one["_id"])[1:]
+        }
+        level = {
+            one["_id"]: one["name"]
+            for one in self.units
+            if one["_id"] not in above or {"department", "dept"} & {*plain(one["name"]).split()}
+        }
+        names = {key: name for key, name in level.items() if level.keys().isdisjoint(self.lineage(key)[1:])}
         return Counter(names[unit] for paper in papers for unit in self._units[paper["_id"]] if unit in names)
 
     def career(self, person: Document) -> Figures:

@@ -67,7 +67,7 @@ def units(as_json: AsJson = False) -> None:
 
     with closing(open_records(Settings.load(), layout.STORE, layout.FIELDS)) as records:
         people = {group.key[0]: group.count for group in records.group(layout.PEOPLE, ["department"]).rows}
-        found = [
+        found: list[dict[str, Any]] = [
             {
                 "id": unit["_id"],
                 "name": rows.text(unit.get("name")),
@@ -80,6 +80,9 @@ def units(as_json: AsJson = False) -> None:
             }
             for unit in records.find(layout.UNITS)
         ]
+    own = {unit["id"]: unit["people"] for unit in found}
+    for unit in found:
+        unit["people"] = sum(own[one["id"]] for one in _family(found, unit))
     found.sort(key=lambda unit: str(unit["name"]).casefold())
     print(json.dumps(found) if as_json else "\n".join(_tree(found, None)) or say("no_units"))
 
@@ -125,6 +128,12 @@ def _mend(change: "Callable[[Ledger], str]") -> None:
 
     with closing(Importer(Settings.load(), now_and_then(), partial(print, file=sys.stderr))) as importer:
         print(importer.mend(change))
+
+
+def _family(units: list[dict[str, Any]], unit: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield unit
+    for child in (one for one in units if one["parent"] == unit["id"]):
+        yield from _family(units, child)
 
 
 def _tree(units: list[dict[str, Any]], parent: str | None) -> Iterator[str]:
