@@ -121,3 +121,14 @@ def test_a_number_from_a_list_is_no_other_value(campus):
 )
 def test_a_figure_that_may_mean_something_else_is_not_proposed(campus, turns):
     assert Caller(campus)(*turns) == "needs_input"
+
+
+def test_a_stop_shows_what_was_understood_and_invents_no_reason(campus):
+    alice = Caller(campus)
+    alice("I need a room tomorrow at 11am for an hour, any room except Turing")
+    assert f"day: {TOMORROW}; start time: 11:00; length: 1 hour" in alice.reply
+    alice(
+        "never mind", "I need an extension for the optics lab report, not the essay. Four days should do it"
+    )
+    assert "reason:" not in alice.reply
+    assert alice.pending is None

@@ -22,7 +22,8 @@ _SWAP = "{} > {}"
 def order_items(account: Account, query: str = "", order_id: str | None = None) -> Result:
     """The items that a text names, in one of the customer's orders or in any."""
     items = _items(account, order_id)
-    named = [item for _, some in _named(items, query) for item in some]
+    everything = order_id and re.fullmatch(r"(?i)(?:all|both|everything)(?: of them)?\W*", query)
+    named = items if everything else [item for _, some in _named(items, query) for item in some]
     # A list from a model must be found whole, or a part of what was asked for would be dropped.
     complete = all(any(_named(items, entry)) for entry in query.split(";")) or ";" not in query
     choices = [{"id": item.item_id, "label": label(item)} for item in named if complete]

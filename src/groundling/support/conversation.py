@@ -5,6 +5,7 @@ from groundling.files import wording
 from groundling.support import moves, phrases, unread
 from groundling.support.backend import Backend
 from groundling.support.escalation import escalate
+from groundling.support.lists import chosen_by
 from groundling.support.procedures.format import Interrupt, Slot
 from groundling.support.procedures.templates import render
 from groundling.support.procedures.values import invalid
@@ -130,7 +131,28 @@ class Conversation:
             )
             dialogue.tasks.insert(0, task)
             self._progress.apply(task, wish.readings)
+        if len(move.wishes) == 1 and dialogue.tasks[1:] and await self._same_items(*dialogue.tasks[:2]):
+            del dialogue.tasks[1]
         await self._progress.go_on()
+
+    async def _same_items(self, new: Task, old: Task) -> bool:
+        """An item is returned or exchanged, not both, so the later request takes the other's place."""
+        named = []
+        for task in (new, old):
+            procedure = self._backend.procedures[task.intent]
+            slot = next((one for one in procedure.required_data if one.type == "list" and one.source), None)
+            if not slot or not procedure.confirms or not await self._backend.equip(procedure):
+                return False
+            words = task.values.get(slot.name, "")
+            chosen, _ = await chosen_by(self._backend, slot, words, old.values | task.values)
+            named.append({one.label.partition(" (")[0] for one in chosen})
+        records = [one.name for one in procedure.required_data if one.type == "record" and not one.optional]
+        meant = (old.values if new.assume == "recent" else {}) | new.values
+        same = all(name in meant and meant[name] == old.values.get(name) for name in records)
+        adds = phrases.holds(self._backend.turn.message, "adding")
+        return (
+            new.intent != old.intent and same and not adds and (bool(named[0] & named[1]) or not all(named))
+        )
 
     async def _drop(self, everything: bool) -> None:
         dialogue, waiting = self._dialogue, self._dialogue.waiting

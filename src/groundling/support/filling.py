@@ -100,8 +100,11 @@ class Filler:
             found = found or unread.conditions(text, procedure, " ".join(self._known))
             for slot, choice in self._named:
                 settled = self._asked == slot.name or self.listed or not procedure.takes_the_whole
-                if slot.name in self._found and not settled:
-                    found = found or ([text] if unread.part_named(text, choice, slot.noun) else [])
+                chosen = slot.name in self._found and not settled
+                if chosen and not found and unread.part_named(text, choice, slot.noun):
+                    whole = all(one.type != "list" for one in procedure.required_data)
+                    partial = whole and self._found[slot.name].value == choice.id
+                    return unread.quoted(self._as_written([text]), binding=True, partial=partial)
         return unread.quoted(self._as_written(found), binding=True)
 
     def _as_written(self, parts: list[str]) -> list[str]:
@@ -257,7 +260,10 @@ class Filler:
         text = given[1] if given else ""
         if not text and not self._task.begun and (after := _AFTER_THE_REQUEST.match(message)):
             procedure, rest = self._procedure, after[1]
-            qualifies = procedure.confirms and (unread.exceptions(rest) or unread.conditions(rest, procedure))
+            # A statement that another value was taken from is no reason.
+            qualifies = procedure.confirms and (
+                rest not in self._left or unread.exceptions(rest) or unread.conditions(rest, procedure)
+            )
             text = "" if qualifies or phrases.is_question(rest) or unread.acts(rest, procedure) else rest
         if text:
             # The record that a complaint is about is often named within it.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from groundling.support.backend import Backend
 from groundling.support.procedures.choosing import Choice, words_of
-from groundling.support.procedures.format import Procedure
+from groundling.support.procedures.format import Procedure, Slot
 
 
 class Named(NamedTuple):
@@ -37,13 +37,30 @@ async def named_in(backend: Backend, text: str, intents: Iterable[str]) -> Named
                 continue
             choices = (await backend.choices(slot, text))[0] if backend.searches(slot) else []
             if records := [one for one in choices if _head(one) & words_of(text)]:
-                alike = {
-                    one.intent
-                    for one in backend.procedures.values()
-                    if any(other.source == slot.source for other in one.required_data)
-                }
-                return Named(text, records, slot.noun, alike)
+                return Named(text, records, slot.noun, _intents_with(backend, slot))
     return None
+
+
+async def own_item_in(backend: Backend, text: str) -> Named | None:
+    """None unless it names a part of one of the user's own records, such as an item of an order."""
+    for procedure in backend.procedures.values():
+        for slot in procedure.required_data:
+            if procedure.public or slot.type != "record" or not slot.source:
+                continue
+            if not await backend.equip(procedure) or backend.searches(slot):
+                continue
+            parts = (Choice("", part) for one in (await backend.choices(slot))[0] for part in one.parts)
+            if items := [one for one in parts if _head(one) & words_of(text)]:
+                return Named(text, items, slot.noun, _intents_with(backend, slot))
+    return None
+
+
+def _intents_with(backend: Backend, slot: Slot) -> set[str]:
+    return {
+        one.intent
+        for one in backend.procedures.values()
+        if any(other.source == slot.source for other in one.required_data)
+    }
 
 
 def strange_words(text: str, procedure: Procedure) -> set[str]:

@@ -22,6 +22,10 @@ class Unread(BaseModel):
     binding: bool = False
     # Within the request itself, so something else may be wanted. It binds once nothing is left to ask.
     central: bool = False
+    # Whether they ask for a part of what can only be changed whole, so that there is no going ahead.
+    partial: bool = False
+    # Whether the values that they put in doubt have been asked for again.
+    asked: bool = False
 
 
 class Task(BaseModel):

@@ -13,6 +13,7 @@ from groundling.files import wording
 from groundling.markdown import as_markdown, sentences
 from groundling.mued.outcome import Outcome
 from groundling.support.backend import Backend, fields_of, write_id
+from groundling.support.doubts import denies, doubted
 from groundling.support.lists import chosen_by
 from groundling.support.procedures.checks import writes_of
 from groundling.support.procedures.dates import today
@@ -73,8 +74,21 @@ class Run:
         stop, task = await self._steps(), self._task
         if not stop.waiting or not task.unread:
             return stop
-        words = shown(task.unread.words)
-        task.unread.binding |= bool(conditions(task.unread.words, self._procedure))
+        words, conditional = shown(task.unread.words), bool(conditions(task.unread.words, self._procedure))
+        task.unread.binding |= conditional
+        for slot in self._procedure.required_data:
+            if slot.type != "list" and slot.name not in self._facts:
+                await self._note(slot)
+        message = self._backend.turn.message
+        slots = [] if task.unread.asked else doubted(task.unread.words, self._procedure, self._facts, message)
+        if slots:
+            task.unread.asked = True
+            task.unread = task.unread if conditional else None
+            stop = await self._ask_again(slots)
+            return replace(stop, text=paragraphs(WORDING["unread"]["passed"].format(words=words), stop.text))
+        if denies(task.unread.words, self._procedure, message):
+            text = WORDING["unread"]["denied"].format(words=words, title=self._procedure.title)
+            return Stop(text, "cancelled")
         if stop.waiting.on == "value" and not task.unread.binding:
             task.unread, task.assume, stop.waiting.unmatched = None, "nothing", True
             return replace(stop, text=paragraphs(WORDING["unread"]["passed"].format(words=words), stop.text))
@@ -82,9 +96,19 @@ class Run:
         values = "; ".join(f"{slot.noun}: {self._described(slot)}" for slot in given)
         understood = f"{self._procedure.title} ({values})" if values else self._procedure.title
         task.unread.binding |= task.unread.central or qualifies(task.unread.words, self._procedure)
-        text = WORDING["unread"]["binding" if task.unread.binding else "asking"]
-        text = text.format(words=words, understood=understood)
+        key = "partial" if task.unread.partial else "binding" if task.unread.binding else "asking"
+        text = WORDING["unread"][key].format(words=words, understood=understood)
         return Stop(text, "needs_input", Waiting(on="meaning", prompt=text))
+
+    async def _ask_again(self, slots: list[Slot]) -> Stop:
+        for slot in slots:
+            self._facts.pop(slot.name, None)
+            self._task.values.pop(slot.name, None)
+            self._task.doubts[slot.name] = Reading()
+            if slot.type == "list":
+                # Left out, an optional list would stand for everything.
+                self._task.values[slot.name] = ""
+        return await self._gather({slots[0].name}) or question(slots[0], "", [], {})
 
     def _described(self, slot: Slot) -> str:
         value, label = self._facts[slot.name], look_up(f"{slot.name}.label", self._facts)
@@ -135,7 +159,7 @@ class Run:
 
     async def _list(self, slot: Slot) -> Stop | None:
         words = self._task.values.get(slot.name, "")
-        if slot.optional and not words and slot.name not in self._task.doubts:
+        if slot.optional and slot.name not in self._task.values and slot.name not in self._task.doubts:
             return None
         choices, help_ = await chosen_by(self._backend, slot, words, self._task.values)
         if not choices:

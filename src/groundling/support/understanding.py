@@ -127,6 +127,8 @@ class Understanding:
         """The answer to "Is that what you want?". It leads to the confirmation, and never past it."""
         binding = self._task and self._task.unread and self._task.unread.binding
         agreed = phrases.is_yes(self._text, [self._title])
+        if self._task and self._task.unread and self._task.unread.partial:
+            return Remark() if agreed or phrases.insists(self._text) else None
         if phrases.insists(self._text) or (agreed and not binding and not phrases.is_ok(self._text)):
             return Give({})
         return Remark() if agreed else None
@@ -152,7 +154,9 @@ class Understanding:
         ranking = (await self._wishes.rank(text))[0]
         if ranking.intent in listed and ranking.confidence >= SURE:
             return await self._wishes.start([(ranking.intent, f"{waiting.said}; {text}")], waiting.said)
-        return None
+        # To name the same thing again is no new request.
+        again = len(text.split()) <= 3 and set() < words_of(text) <= words_of(waiting.said)
+        return Remark() if again else None
 
     def _may_move_on(self, readings: Readings) -> bool:
         """An answer such as "my last order" is one, however much it sounds like a request to track it."""
@@ -213,15 +217,22 @@ class Understanding:
             return await wishes.start(requests, text)
         if other := await wishes.beside_a_denial(text):
             return await wishes.start([(other, text)], text, certain=False)
-        ranking = await self._without_names((await wishes.rank(text))[0])
+        (as_written,) = await wishes.rank(text)
+        ranking = await self._without_names(as_written)
         wish = await self._likeliest(ranking)
+        if task and wish and self._means_the_task(wish):
+            wish = await wishes.wish(task.intent, text)
         if not task and (not wish or phrases.follows_up(text)) and (move := await self._follow_up()):
             return move
         # A procedure for this comes first, since it may have its own wording.
         if (not wish or wish.left) and any(map(phrases.is_for_a_person, phrases.clauses(text))):
             return AskForPerson(bearing="sure")
         answers = self._awaits_text and not phrases.is_question(text)
-        if not answers and (passages := await answering_passages(self._backend, text, wish)):
+        passages = [] if answers else await answering_passages(self._backend, text, wish)
+        if not task and (likely := await wishes.for_an_own_item(text, as_written, wish, bool(passages))):
+            bearing: Bearing = "sure" if is_personal(text) else "possible"
+            return Unclear(likely, bearing=bearing if wish or passages else self._unclear(ranking).bearing)
+        if passages:
             return AskPolicy(passages, bearing="possible")
         if wish and not (task and wish.intent == task.intent):
             if readings and self._fits_the_task_better(wish):
@@ -253,6 +264,18 @@ class Understanding:
             needed = SURE if plain or not self._task else VERY_SURE
             intent = ranking.intent if ranking.confidence >= needed else None
         return await self._wishes.wish(intent, text) if intent else None
+
+    def _means_the_task(self, wish: Wish) -> bool:
+        """While a subscription is being cancelled, "cancel it" is not about an order."""
+        assert self._task
+        own, other = (self._backend.procedures[one.intent] for one in (self._task, wish))
+        records = [slot for slot in other.required_data if slot.type == "record"]
+        return (
+            wish.refers_back
+            and all(unread.acts(self._text, one) for one in (own, other))
+            and not {slot.source for slot in records} & {slot.source for slot in own.required_data}
+            and not any(s.name in wish.readings or words_of(s.noun) & words_of(self._text) for s in records)
+        )
 
     def _fits_the_task_better(self, wish: Wish) -> bool:
         """ "Change it to 4pm" sounds like another change, but only the open task has a use for a time."""

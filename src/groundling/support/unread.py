@@ -63,10 +63,11 @@ def unread_stretches(text: str, procedure: Procedure, known: Iterable[str], *, l
     return [part for part in parts if phrases.without_courtesy(part) and strange(part, procedure, known)]
 
 
-def quoted(parts: Sequence[str], *, binding: bool = False) -> Unread | None:
+def quoted(parts: Sequence[str], *, binding: bool = False, partial: bool = False) -> Unread | None:
     words = " … ".join(part.strip(" ,.;") for part in parts)
     hedged = re.search(f"{CONDITION}|{EXCEPTION}", words, re.IGNORECASE)
-    return Unread(words=clip(words, _QUOTED), binding=binding or bool(hedged)) if parts else None
+    binding = binding or partial or bool(hedged)
+    return Unread(words=clip(words, _QUOTED), binding=binding, partial=partial) if parts else None
 
 
 def conditions(text: str, procedure: Procedure, known: str = "") -> list[str]:

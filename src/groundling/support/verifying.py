@@ -210,16 +210,17 @@ class Verifier:
             if not spared and parts - named and unread.part_named(text, chosen, noun):
                 return unread.quoted([text], binding=True)
             return unread.quoted([one for one in spared if parts & words_of(one)], binding=True)
+        whole = all(one.type != "list" for one in procedure.required_data)
         some = re.search(
             rf"(?i)\b(?:only|just|one of|part of|half of) (?:the|my) (?!(?:[\w-]+ ){{0,3}}{re.escape(noun)})",
             text,
         )
         if some and procedure.takes_the_whole and len(set(chosen.parts)) > 1:
-            return unread.quoted([text], binding=True)
+            return unread.quoted([text], binding=True, partial=whole)
         if excluded := [one for one in spared if chooser.names(one, chosen.id)]:
             return unread.quoted(excluded, binding=True)
         if procedure.takes_the_whole and (part := unread.part_named(text, chosen, noun)):
-            return unread.quoted(part, binding=True)
+            return unread.quoted(part, binding=True, partial=whole)
         if chooser.names(text, chosen.id) or spared:
             return None
         if any(chooser.names(text, other.id) for other in chooser.choices) and not re.search(

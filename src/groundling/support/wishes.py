@@ -8,6 +8,7 @@ from groundling.support.filling import Filler
 from groundling.support.intents.cache import Classifiers
 from groundling.support.intents.classifier import Ranking
 from groundling.support.moves import Bearing, Start, Wish
+from groundling.support.names import own_item_in
 from groundling.support.procedures.checks import tools_of
 from groundling.support.procedures.choosing import words_of
 from groundling.support.procedures.dates import today
@@ -76,6 +77,14 @@ class Wishes:
         strange = words_of(" ".join(unread.strange(" ".join(left), pair[0])))
         if strange & words_of(pair[1].title) and not set(left) & set(also_left):
             return second.intent
+        # "Tea Club" means nothing to the cancellation of an order, and names a record for the other.
+        if (
+            left
+            and not also_left
+            and not first.readings
+            and any(one.value for one in second.readings.values())
+        ):
+            return second.intent
         if ranking.confidence >= VERY_SURE or ranking.candidates[1].confidence < LIKELY or left != also_left:
             return None
         # "Swap the kettle" is an exchange or a change of items, as the order's status has it.
@@ -85,6 +94,32 @@ class Wishes:
             return None
         possible = [one.intent for one in (first, second) if not await self._refused(one)]
         return possible[0] if len(possible) == 1 else None
+
+    async def for_an_own_item(
+        self, text: str, ranking: Ranking, wish: Wish | None, has_rule: bool
+    ) -> list[str]:
+        """The intents to offer for a message that names a thing in the user's records, and is not read.
+
+        There are none if `wish` is about those records already, or if nothing that is seems likely.
+        """
+        backend, unsure = self._backend, ranking.abstains or ranking.confidence < SURE
+        if not backend.customer or (wish and not wish.left and not unsure):
+            return []
+        if (wish and not backend.procedures[wish.intent].public) or phrases.holds(text, "rules"):
+            return []
+        if not (named := await own_item_in(backend, text)):
+            return []
+        # No examples can name every item, so "my kettle" is also ranked as "my order".
+        guesses, answered = [*ranking.candidates], bool(wish or has_rule)
+        if f"my {named.noun}" in (renamed := named.with_name(named.noun)) or not answered:
+            # That word sways the ranking, so it must suggest no change, nor lightly displace an answer.
+            (again,) = await self.rank(renamed)
+            asking = (one for one in again.candidates if not backend.procedures[one.intent].confirms)
+            guesses += [one for one in asking if not answered or one.confidence >= VERY_SURE]
+        guesses.sort(key=lambda one: -one.confidence)
+        own = [one.intent for one in guesses if one.intent in named.intents and one.confidence >= LIKELY]
+        others = [wish.intent] if wish else [one.intent for one in guesses if one.confidence >= LIKELY]
+        return list(dict.fromkeys([*own[: 1 if wish else 2], *others]))[:2] if own else []
 
     def for_the_last_record(self, text: str) -> str | None:
         """ "Cancel it" is about an order or a subscription, whichever the last request was about."""

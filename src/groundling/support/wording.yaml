@@ -56,6 +56,11 @@ unread:
     You wrote “{words}”, and I can't take that into account, so I have changed nothing. As it stands, the request is to {understood}.
 
     If you want exactly that, say “go ahead anyway”. Otherwise tell me what you would like, or ask me for a person.
+  partial: |-
+    You wrote “{words}”, which may mean only a part, so I have changed nothing. I can only {understood} as a whole.
+
+    If you want that, ask for it again without naming a part. Otherwise ask me for a person.
+  denied: You wrote “{words}”, so I have dropped the request to {title}. If you meant something else, please tell me.
 
 # Where one of several writes did not go through.
 several:
