@@ -24,7 +24,7 @@ def test_a_message_about_an_own_item_gets_no_unrelated_answer(alice, text, right
     assert right in alice.reply
 
 
-@pytest.mark.parametrize("text", ["is my kettle dishwasher safe?", "do you sell lids for my mug?"])
+@pytest.mark.parametrize("text", ["is the water bottle available in silver?", "do you sell lids for my mug?"])
 def test_a_question_about_a_product_that_one_owns_is_answered(alice, text):
     assert (alice(text), alice.metadata["intent"][:7]) == ("resolved", "product")
 

@@ -84,8 +84,8 @@ class Run:
         if slots:
             task.unread.asked = True
             task.unread = task.unread if conditional else None
-            stop = await self._ask_again(slots)
-            return replace(stop, text=paragraphs(WORDING["unread"]["passed"].format(words=words), stop.text))
+            anew = await self._ask_again(slots)
+            return replace(anew, text=paragraphs(WORDING["unread"]["passed"].format(words=words), anew.text))
         if denies(task.unread.words, self._procedure, message):
             text = WORDING["unread"]["denied"].format(words=words, title=self._procedure.title)
             return Stop(text, "cancelled")

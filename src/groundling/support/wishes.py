@@ -110,12 +110,13 @@ class Wishes:
         if not (named := await own_item_in(backend, text)):
             return []
         # No examples can name every item, so "my kettle" is also ranked as "my order".
-        guesses, answered = [*ranking.candidates], bool(wish or has_rule)
-        if f"my {named.noun}" in (renamed := named.with_name(named.noun)) or not answered:
+        guesses, renamed = [*ranking.candidates], named.with_name(named.noun)
+        firm = has_rule or (wish and not (unsure and wish.left))
+        if f"my {named.noun}" in renamed or not firm:
             # That word sways the ranking, so it must suggest no change, nor lightly displace an answer.
-            (again,) = await self.rank(renamed)
+            needed, (again,) = VERY_SURE if firm else LIKELY, await self.rank(renamed)
             asking = (one for one in again.candidates if not backend.procedures[one.intent].confirms)
-            guesses += [one for one in asking if not answered or one.confidence >= VERY_SURE]
+            guesses += [one for one in asking if one.confidence >= needed]
         guesses.sort(key=lambda one: -one.confidence)
         own = [one.intent for one in guesses if one.intent in named.intents and one.confidence >= LIKELY]
         others = [wish.intent] if wish else [one.intent for one in guesses if one.confidence >= LIKELY]
