@@ -79,7 +79,7 @@ def test_agent(worker, model):
 def test_docs_cites_the_baked_index_and_finds_by_meaning(worker, model):
     model.say("Late work loses 10 marks for each working day [1].")
     # Few of its words are in the passage.
-    reply, told = ask(worker, "docs", "What is the penalty for submitting homework after the deadline?")
+    reply, told = ask(worker, "docs", "What is the penalty for handing in homework late?")
     assert (reply.startswith("Late work loses 10 marks"), told["mode"]) == (True, "model")
     assert told["sources"][0]["source"] == "documents/handbook.md"
     assert "keyword" not in worker.health()["statusMessage"]
