@@ -58,12 +58,13 @@ class Grounding:
         shown = [text if not n or text != shown[n - 1] else "" for n, text in enumerate(shown)]
         room -= size(asked) + sum(size(claim.text) + _FENCES for claim in claims)
         results, *shown = fit([paragraphs(*self._results), *shown], max(room, _LEAST_ROOM))
+        # Next to the claims, since a short answer means little without its question.
+        asked = as_data("what the claims reply to", asked)
         pairs = (
-            paragraphs(text and as_data("source", text), as_data(f"claim {n}", claim.text))
+            paragraphs(text and as_data("source", text), asked * (n == 1), as_data(f"claim {n}", claim.text))
             for n, (text, claim) in enumerate(zip(shown, claims, strict=True), 1)
         )
         return paragraphs(
-            as_data("what the claims reply to", asked),
             results and as_data("tool results, a source for every claim", results),
             *pairs,
             WORDING["question"],
