@@ -19,6 +19,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import mean, median, quantiles
 
+from bench.speed import VERDICT
 from bench.stress import bare_http
 from bench.stress.figures import Figure, none_of, some, under
 from bench.stress.processes import Failed, Json, serving
@@ -41,7 +42,7 @@ class Model:
         tokens = " ".join(sorted(set(TOKEN.findall(call.text))))
         text = f"You mention {tokens}. Which relation links the quantities here?"
         if call.is_review:
-            text = "{}"  # It finds nothing.
+            text = VERDICT
         elif call.is_summary:
             self.summaries[tokens] += 1
             text = f"SUMMARY: They are stuck on {tokens}.\nSTYLE: Brief."
