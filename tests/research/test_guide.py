@@ -373,11 +373,12 @@ def test_links_are_encoded_and_start_at_the_site(extended):
 def test_heads_come_from_a_file_and_the_doctor_names_its_faults(extended, tmp_path, file, written):
     chat = extended({"research": {"heads": f"../{file}"}})
     ((skill, options),) = chat.service.default.skills
-    assert "No such file" in skill.problems(chat.service.resources, options, thorough=True)[0]
+    setup = skill.Setup(chat.service.resources, options)
+    assert "No such file" in setup.problems(thorough=True)[0]
     (tmp_path / file).write_bytes(written)
     assert "**Dr Zoë Lark** heads" in content(chat(plain("who heads Civil Engineering")))
     assert "Head: Dr Zoë Lark" in content(chat(plain("Civil Engineering")))
-    (problem,) = skill.problems(chat.service.resources, options, thorough=True)
+    (problem,) = setup.problems(thorough=True)
     assert "no unit 'Astrology'" in problem
 
 

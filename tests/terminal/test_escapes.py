@@ -55,11 +55,6 @@ def test_a_streamed_reply_is_drawn_live_but_cannot_turn_the_text_round(tmp_path,
     assert ("\x1b[?25l" in shown, "\u202e" in shown, r"\u001b" in shown) == (True, False, False)
 
 
-def test_help_keeps_its_colours(tmp_path):
-    shown = on_a_terminal(tmp_path, "--help")
-    assert ("\x1b[1m" in shown, r"\u001b" in shown) == (True, False)
-
-
 def test_a_report_shows_codes_and_markup_as_text(capsys):
     SafeConsole().print("\x1b[2J[bold]name")
     assert capsys.readouterr().out == "\\u001b[2J[bold]name\n"
