@@ -54,6 +54,11 @@ PROOF = ex.exercise(ex.part(content="Prove that the square of an odd integer is 
         (ROOTS, "z = -3 ± 2i", "unknown"),
         (WAVE, "y = C1 sin(3x) + C2 cos(3x)", "right"),
         (asking("Find the force, for stiffness k and damping c.", "k*x"), "I got c*x", "unknown"),
+        (asking("Find the period, for mass m and rate w.", "m/(2*w)"), "I got m/2w", "unknown"),
+        (asking("Find the period, for mass m and rate w.", "m/(2*w)"), "I got m/3w", "wrong"),
+        (asking("Find the rate, from R and C.", "1/(R*C)"), "I got 1/RC", "unknown"),
+        (asking("Solve $y'=-5y$ in $t$.", "4*exp(-5*t)"), "I got y = 4e^-5t", "unknown"),
+        (asking("Solve $y'=-5y$ in $t$.", "4*exp(-5*t)"), "I got y = 4e^-3t", "wrong"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -127,3 +132,16 @@ def test_a_reply_to_the_tutors_own_question_is_left_to_the_model(chat, model, as
 def test_a_formula_in_base_units_leaves_only_a_sum(chat, model):
     model.reply = r"Just evaluate $0.5\times 220\times10^{-6}\times 12^2$."
     assert told(chat(asking("220 µF at 12 V: find the energy.", "15.84 mJ", "NUMERIC_UNITS")))["withheld"]
+
+
+@pytest.mark.parametrize(
+    ("key", "draft", "leaks"),
+    [
+        ("2.37 km", "It goes 2368 m.", True),
+        ("2.37 km", "It goes 2310 m in the first hour.", False),
+        ("845 mA", "So I = 0.8452 A.", True),
+        ("2 km", "The first leg is 1700 m.", False),
+    ],
+)
+def test_a_more_precise_value_in_another_unit_gives_a_rounded_answer(key, draft, leaks):
+    assert lesson(asking("Find it.", key, "NUMERIC_UNITS"), "Help").check.leaks(draft) == leaks

@@ -9,8 +9,10 @@ from groundling.maths.tree import Node, Number, literal, symbols
 from groundling.maths.units import convert, read_unit
 from groundling.tutor.diagnosis import in_units_of
 from groundling.tutor.exercise import Area
+from groundling.tutor.mentions import mentions
 from groundling.tutor.offers import Offer
 from groundling.tutor.phrases import is_short, squeezed, stems
+from groundling.tutor.respelling import with_implied_brackets
 from groundling.tutor.secret import Form, Secret, forms_of
 
 Verdict = Literal["right", "wrong", "unknown"]
@@ -41,7 +43,10 @@ def judge(offer: Offer, secret: Secret, area: Area | None) -> Verdict:
     # The box and the teacher's written answer do not always agree, and the platform marks by the box.
     if verdicts and verdicts[0] == "right":
         return "right"
-    return "wrong" if set(verdicts) == {"wrong"} else "unknown"
+    # The platform would refuse m/4p for m/(4p), but the student is not wrong.
+    meant = [one.tree for one in mentions(f"${with_implied_brackets(offer.words).strip('$')}$") if one.final]
+    may_be_right = any(equal(tree, form.tree) for tree in meant for form in secret.forms if not form.units)
+    return "wrong" if set(verdicts) == {"wrong"} and not may_be_right else "unknown"
 
 
 def against(offered: Form, answer: Form) -> Verdict:

@@ -42,7 +42,15 @@ def gives(mention: Mention, form: Form) -> bool:
         if spells(tree, form.tree, measured=bool(form.units)):
             return not (form.units and measures_another_thing(mention, form))
     amount = unit_amount(mention, form) if form.units and is_plain(mention.tree) else None
-    return amount is not None and spells(mention.tree, number(amount), measured=True)
+    return amount is not None and spells(mention.tree, _as_precise_as(form, amount, mention), measured=True)
+
+
+def _as_precise_as(form: Form, amount: Fraction, mention: Mention) -> Node:
+    """The answer in the mention's unit, still known to be rounded: 1539 Hz gives 1.54 kHz."""
+    if not (key := literal(form.tree)):
+        return number(amount)
+    above = _in_unit(mention.units, Form(number(key.value + key.step), form.units)) or amount
+    return Node("number", value=key._replace(value=amount, step=abs(above - amount)))
 
 
 def measures_another_thing(mention: Mention, form: Form) -> bool:

@@ -30,8 +30,6 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<![\d,.])(\d+)·(\d+)(?![,.]?\d)", r"\1.\2"),
     (r"(?<=\d)(?:k|M|bn)\b", lambda found: _THOUSANDS[found[0]]),
     (r"(?<=[\d)]) (?=[ij]\b)", ""),
-    # Typed on one line, x/2y often means x/(2y).
-    (r"(?<=[\w)]) ?/ ?(\d+[a-zA-Z]{1,2})\b", r"/(\1)"),
     # Formulas as they are spoken.
     (r"\bthe (?=(?:square|cube) root of|natural log of)", ""),
     (r"\b(half|third|quarter)(s?) of (?=(?:pi|[b-z])\b|π)", r"\1\2 times "),
@@ -55,6 +53,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
 ]
 _COMMA = re.compile(r"(?<![\d,.])(\d+)(?:,|\{,\})(\d+)(?![,.]?\d)")
 _DOTTED_THOUSANDS = re.compile(r"(?<![\d,.])([1-9]\d{0,2})\.(\d{3})(?![,.]?\d)")
+_PRODUCT_AFTER_A_SIGN = re.compile(r"(?<=[\w)]) ?([/^]) ?(-?(?:[\d.]*\d[a-zA-Z]{1,2}|[a-zA-Z]{2}))\b(?!\()")
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _RULES]
 
 
@@ -62,7 +61,12 @@ def readings(text: str) -> list[str]:
     """The text, and each other way in which a student might read it."""
     other = _respelled(text)
     found = [text, other, with_list_commas(text), *with_each_sign(other), _with_decimal_commas(other)]
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, with_implied_brackets(other)]))
+
+
+def with_implied_brackets(text: str) -> str:
+    """Typed on one line, x/2y often means x/(2y), and e^-2t means e^(-2t)."""
+    return _PRODUCT_AFTER_A_SIGN.sub(r"\1(\2)", text)
 
 
 def _with_decimal_commas(text: str) -> str:
