@@ -50,6 +50,7 @@ def test_a_booking_needs_a_yes_and_belongs_to_its_caller(library, start, model):
     )
 
     def rooms_of(user, **arguments):
+        model.understand(("toolbox", {}))
         model.say(calls(("my_rooms", arguments)), "Here you are.")
         [step] = steps(chat(plain("What have I got?") | {"user": {"userId": user}}), "tool")
         return step["observation"]
@@ -61,6 +62,7 @@ def test_a_booking_needs_a_yes_and_belongs_to_its_caller(library, start, model):
     assert "Elm is taken." in content(kim.say("yes"))
     assert [rooms_of("sam"), rooms_of("kim")] == ["Elm", "None."]
     assert rooms_of("kim", caller={"user_id": "sam"}) == "Error: caller is not a known key"
+    assert "- my_rooms: The rooms that the user has booked." in model.readings[-1].system
     assert "book_room" not in offered(model)
     assert offered(model)["my_rooms"]["parameters"]["properties"] == {}
 

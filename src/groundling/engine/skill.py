@@ -106,7 +106,7 @@ class Reading:
     sure: bool = False
     # Otherwise: the skill's examples, or its data, that come nearest to the message. See `router.py`.
     matches: Sequence[str] = ()
-    # It lends to any draft, so the model is never asked to choose it.
+    # It lends to any draft, so no call is made to choose it. With a `guide`, it is a choice in others' calls.
     lends_only: bool = False
     # What the model is to fill in. Keep the class between turns, since making one is slow.
     schema: type[BaseModel] | None = None

@@ -14,6 +14,7 @@ from groundling.engine.runner import run_tool
 from groundling.engine.skill import Reading, Section, Setup, Skill
 from groundling.files import wording
 from groundling.options import Strict
+from groundling.text import clip, one_line
 from groundling.tools.mcp import McpServer
 from groundling.tools.options import ToolNames, own_tools
 from groundling.tools.registry import discover
@@ -23,6 +24,8 @@ WORDING = wording(__file__)
 # A turn waits this share of its deadline for servers to list their tools.
 _DISCOVERY_SHARE = 0.4
 _DOCTOR_SECONDS = 30
+# How much of a tool's description is read by the model that chooses a skill.
+_DESCRIBED = 160
 
 
 class ToolboxOptions(Strict):
@@ -58,6 +61,7 @@ class ToolboxSetup(Setup[ToolboxOptions]):
 
 class Toolbox(Skill):
     name = "toolbox"
+    description = "Answers by looking something up, or working it out, with one of these tools."
     Options = ToolboxOptions
     Setup = ToolboxSetup
     cacheable = True
@@ -65,7 +69,11 @@ class Toolbox(Skill):
     _offered: Sequence[Tool] = ()
 
     async def read(self) -> Reading:
-        return Reading(sure=bool(self._plain_call()), lends_only=True)
+        tools = {tool.name: tool for tool in (*TOOLS, *own_tools(self.options.tools))}.values()
+        allowed = (tool for tool in tools if self.options.allows(tool) and not tool.writes)
+        listed = [f"- {tool.name}: {clip(one_line(tool.description), _DESCRIBED)}" for tool in allowed]
+        listed += [WORDING["server"].format(name=name) for name in self.options.mcp]
+        return Reading(sure=bool(self._plain_call()), lends_only=True, guide="\n".join(listed))
 
     async def prompt(self, room: int) -> Section:
         """A small model copies a call well, and writes one badly: it drops the % of "12% of 80"."""
