@@ -30,9 +30,12 @@ create_gateway_app(service())
 replies = {}
 with TestClient(create_app(service()), base_url="http://127.0.0.1") as client:
     for assistant in client.get("/page/setup").raise_for_status().json()["assistants"]:
-        name, message = assistant["name"], {"role": "USER", "content": assistant["starters"][0]}
-        response = client.post("/chat", json={"messages": [message], "configuration": {"type": name}})
-        replies[name] = response.raise_for_status().json()["output"]["content"]
+        name = assistant["name"]
+        replies[name] = ""
+        for starter in assistant["starters"]:
+            asked = {"messages": [{"role": "USER", "content": starter}], "configuration": {"type": name}}
+            asked |= {"conversationId": starter, "user": {"userId": "nobody"}}
+            replies[name] += client.post("/chat", json=asked).raise_for_status().json()["output"]["content"]
 print(json.dumps({"package": groundling.__file__, "replies": replies}))
 """
 
@@ -44,8 +47,8 @@ def test_deleting_a_feature_leaves_the_others_working(tmp_path, feature):
     shutil.rmtree(package / feature)
     for name in ASSISTANTS[feature]:
         (package / "assistants" / f"{name}.yaml").unlink()
-    if feature == "shop":
-        shutil.rmtree(package / "assistants/shop")
+    if feature in ("shop", "servicedesk"):
+        shutil.rmtree(package / "assistants" / feature)
     env = bare_environment(tmp_path) | {"PYTHONPATH": str(package.parent), "GROUNDLING_ALLOW_ASSISTANTS": "*"}
     if feature == "tutor":
         env["GROUNDLING_ASSISTANT"] = "docs"
@@ -66,6 +69,8 @@ def test_deleting_a_feature_leaves_the_others_working(tmp_path, feature):
     assert set(tour["replies"]) == set(Catalogue(None).names) - set(ASSISTANTS[feature])
     if feature != "documents":
         assert "[1]" in tour["replies"]["docs"]
+    books = "Which room would you like?" in tour["replies"]["campus"]
+    assert books == (feature not in ("support", "servicedesk"))
 
 
 def test_only_with_leaves_a_skill_out_when_its_feature_is_absent(tmp_path):

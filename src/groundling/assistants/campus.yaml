@@ -22,7 +22,8 @@ skills:
   research:
     only_with: research
   support:
-    only_with: [support, shop, servicedesk]
-    procedures: [bundled:shop/procedures, bundled:servicedesk/procedures]
-    policies: [bundled:shop/policies, bundled:servicedesk/rules.md]
-    other_examples: [bundled:shop/examples/oos.txt, bundled:servicedesk/examples/oos.txt]
+    only_with: support
+    # Those of the shop and the service desk, or of whichever is installed.
+    procedures: bundled:*/procedures
+    policies: [bundled:*/policies, bundled:*/rules.md]
+    other_examples: bundled:*/examples/oos.txt

@@ -4,6 +4,7 @@ import threading
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -20,13 +21,15 @@ _BUNDLED = "bundled:"
 
 
 def _paths(given: Any) -> Any:
-    """One path or several. `bundled:` stands for the folder of the bundled assistants."""
-    return [
-        str(files("groundling") / "assistants" / path.removeprefix(_BUNDLED))
-        if isinstance(path, str) and path.startswith(_BUNDLED)
-        else path
-        for path in (given if isinstance(given, list) else [given] if given else [])
-    ]
+    """One path or several. `bundled:` stands for the folder of the bundled assistants, and may take a `*`."""
+    folder, paths = Path(str(files("groundling") / "assistants")), list[Any]()
+    for path in given if isinstance(given, list) else [given] if given else []:
+        if isinstance(path, str) and path.startswith(_BUNDLED):
+            name = path.removeprefix(_BUNDLED)
+            paths += map(str, sorted(folder.glob(name)) if "*" in name else [folder / name])
+        else:
+            paths.append(path)
+    return paths
 
 
 Paths = Annotated[tuple[LocalPath, ...], BeforeValidator(_paths)]
