@@ -21,8 +21,9 @@ from bench.interfaces.inputs import write_files
 from bench.interfaces.turns import Bench
 from bench.stress.processes import ONE_PROCESS, serving
 from bench.stress.traffic import SAID, scripted_model
-from groundling.models.embeddings import DEFAULT_MODEL
+from groundling.models.embeddings import SMALL_MODEL
 from groundling.models.hub import model_folder
+from groundling.search.embedders import DOCUMENT_MODEL
 from groundling.settings import Settings
 
 WAYS = ("worker", "http", "terminal", "commands")
@@ -72,7 +73,8 @@ def main() -> None:
     options = parser.parse_args()
 
     # Downloaded now if need be, since the measured processes are offline.
-    model_folder(DEFAULT_MODEL, Settings.load({}))
+    for name in (SMALL_MODEL, DOCUMENT_MODEL):
+        model_folder(name, Settings.load({}))
     turns, by_command = (defaultdict(lambda: defaultdict(list)) for _ in range(2))
     for size in options.sizes:
         print(f"inputs of size {size}", file=sys.stderr)
