@@ -16,6 +16,7 @@ from groundling.search import fusion
 from groundling.search.query_vectors import QueryVectors
 from groundling.settings import Settings
 from groundling.stores.index import Ranking
+from groundling.stores.places import with_spans
 
 if TYPE_CHECKING:
     from groundling.stores.index import Vector
@@ -33,8 +34,11 @@ class PortalTopics:
         if settings.opensearch_node:
             from groundling.stores import portal_index
 
-            self._indexes["papers"] = portal_index.PortalIndex(settings, settings.portal_papers_index)
-            self._indexes["patents"] = portal_index.PortalIndex(settings, settings.portal_patents_index)
+            def opened(name: str) -> PortalIndex:
+                return with_spans(settings, portal_index.PortalIndex(settings, name), "opensearch", name)
+
+            self._indexes["papers"] = opened(settings.portal_papers_index)
+            self._indexes["patents"] = opened(settings.portal_patents_index)
         url = settings.embedding_service_url
         self._embedder = PortalEmbedder(url) if url else None
         self._model, self._vectors = f"portal {url}", QueryVectors(settings)

@@ -17,14 +17,14 @@ def open_index(settings: Settings, name: str = DOCUMENTS) -> Index:
     if settings.index_url and name == DOCUMENTS:
         from groundling.stores.snapshot_index import SnapshotIndex
 
-        return _opened(settings, SnapshotIndex(settings, settings.index_url), "sqlite", name)
+        return with_spans(settings, SnapshotIndex(settings, settings.index_url), "sqlite", name)
     if settings.opensearch_node:
         from groundling.stores.opensearch_index import OpenSearchIndex
 
-        return _opened(settings, OpenSearchIndex(settings, name), "opensearch", name)
+        return with_spans(settings, OpenSearchIndex(settings, name), "opensearch", name)
     from groundling.stores.sqlite_index import SqliteIndex
 
-    return _opened(settings, SqliteIndex(index_path(settings, name)), "sqlite", name)
+    return with_spans(settings, SqliteIndex(index_path(settings, name)), "sqlite", name)
 
 
 def open_cache(settings: Settings) -> Cache:
@@ -32,7 +32,7 @@ def open_cache(settings: Settings) -> Cache:
         from groundling.stores.redis_cache import connect
 
         cache = connect(settings.redis_url, settings.cache_prefix, _local_cache(settings))
-        return _opened(settings, cache, "redis", "cache")
+        return with_spans(settings, cache, "redis", "cache")
     return _local_cache(settings)
 
 
@@ -52,11 +52,11 @@ def open_records(settings: Settings, name: str, layout: Layout) -> Records:
     if settings.mongodb_uri:
         from groundling.stores.mongo_records import MongoRecords
 
-        return _opened(settings, MongoRecords(settings.mongodb_uri, name, layout), "mongodb", name)
+        return with_spans(settings, MongoRecords(settings.mongodb_uri, name, layout), "mongodb", name)
     from groundling.stores.sqlite_records import SqliteRecords
 
-    return _opened(settings, SqliteRecords(records_path(settings, name), layout), "sqlite", name)
+    return with_spans(settings, SqliteRecords(records_path(settings, name), layout), "sqlite", name)
 
 
-def _opened(settings: Settings, store: Store, system: str, name: str) -> Store:
+def with_spans(settings: Settings, store: Store, system: str, name: str) -> Store:
     return traced(store, system, name) if settings.otlp_endpoint else store
