@@ -4,6 +4,7 @@ import pytest
 from pydantic import BaseModel
 
 from groundling.engine.skill import Review
+from groundling.models.chain import Model
 from tests.helpers.model_server import HANG, error
 from tests.helpers.requests import content, plain
 from tests.helpers.skills import returning, skill, steps, with_only
@@ -62,6 +63,22 @@ def test_a_review_that_fails_or_cannot_be_read_stops_the_draft(reviewed, model, 
 def test_verdicts_that_differ_stop_the_draft(reviewed, model, verdict, passes):
     model.review(verdict)
     assert reviewed(plain())["metadata"]["mode"] == ("model" if passes else "fallback")
+
+
+def test_a_draft_that_needs_a_review_is_not_given_all_the_time(reviewed, model, monkeypatch):
+    deadlines, complete = [], Model.complete
+
+    def noting(self, call, usage, deadline):
+        deadlines.append(deadline)
+        return complete(self, call, usage, deadline)
+
+    monkeypatch.setattr(Model, "complete", noting)
+    model.review({"quote": ""})
+    assert (
+        reviewed(plain(configuration={"executionPolicy": {"timeout": 20_000}}))["metadata"]["mode"] == "model"
+    )
+    for_the_draft, for_the_review = deadlines
+    assert for_the_review - for_the_draft > 3
 
 
 def test_by_default_the_model_that_drafts_reviews(start, model):

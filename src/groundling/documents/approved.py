@@ -25,7 +25,7 @@ _KINDS = frozenset(WORDING["kinds"].split())
 _DECISIVE = frozenset(WORDING["decisive"].split())
 _UNTELLING = STOP_WORDS.union(WORDING["untelling"].split()) - _DECISIVE
 _NUMBERS = ORDINALS | WORDS | {"ii": 2, "iii": 3, "iv": 4}
-_LONGEST, _MOST_SHOWN, _SHOWN_ANSWER = 400, 3, 200
+_LONGEST, _MAX_SHOWN, _SHOWN_ANSWER = 400, 3, 200
 # Similarities: worth a model's look, and enough for a word that only the answer has.
 _DOUBTFUL, _ALIKE = 0.6, 0.65
 
@@ -69,7 +69,7 @@ def matches(
     best: dict[str, Match] = {}
     for one in sorted(filter(None, found), key=lambda one: (not one.is_sure, -one.score)):
         best.setdefault(one.entry.answer, one)
-    return list(best.values())[:_MOST_SHOWN]
+    return list(best.values())[:_MAX_SHOWN]
 
 
 def settled(found: Sequence[Match]) -> Approved | None:

@@ -16,7 +16,7 @@ from groundling.text import as_data, clip, counted, paragraphs
 
 WORDING = wording(__file__)
 _WORDS = {name: frozenset(words.split()) for name, words in WORDING["words"].items()}
-_MOST_LISTED, _LONGEST_NAME, _SAMPLE = 30, 120, 200
+_MAX_LISTED, _LONGEST_NAME, _SAMPLE = 30, 120, 200
 
 
 class Request(BaseModel):
@@ -97,7 +97,7 @@ def opened(request: Request, shelf: Shelf, search: Callable[[str], list[Hit]]) -
 def listing(shelf: Shelf) -> str:
     if not (entries := shelf.documents):
         return str(WORDING["no_such_source" if shelf.only else "none_to_read"])
-    lines = [f"- {_title(one)}" for one in entries[:_MOST_LISTED]]
+    lines = [f"- {_title(one)}" for one in entries[:_MAX_LISTED]]
     more = len(entries) - len(lines)
     return paragraphs(
         WORDING["listing"].format(documents=counted(len(entries), "document")),
@@ -108,7 +108,7 @@ def listing(shelf: Shelf) -> str:
 
 def described(shelf: Shelf) -> str:
     """For the model that reads the message: the documents' names, and a sample of their language."""
-    entries = shelf.documents[:_MOST_LISTED]
+    entries = shelf.documents[:_MAX_LISTED]
     names = "\n".join(clip(f"{one.source}: {one.title}", _LONGEST_NAME) for one in entries)
     sample = shelf.passages(min(entries, key=lambda one: one.passages))[:1] if entries else []
     return paragraphs(as_data("documents", names), *(as_data("sample", one.text[:_SAMPLE]) for one in sample))

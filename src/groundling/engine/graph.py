@@ -42,7 +42,7 @@ from groundling.mued.request import Message
 # Of the time that is left, what a draft may take when a review must follow.
 _SHARE_BEFORE_REVIEW = 0.7
 # A tool round takes two steps. The rest is room to understand, retry without images, review and revise.
-_MOST_STEPS = 2 * MAX_STEPS + 12
+_RECURSION_LIMIT = 2 * MAX_STEPS + 12
 
 
 @dataclass(frozen=True)
@@ -181,7 +181,7 @@ def compiled(entry: Literal["understand", "draft"]) -> CompiledStateGraph[State,
     graph = StateGraph(State, Context).set_entry_point(entry)
     for node in (understand, answer, draft, tools, check, review):
         graph.add_node(node)
-    return graph.compile().with_config(recursion_limit=_MOST_STEPS)
+    return graph.compile().with_config(recursion_limit=_RECURSION_LIMIT)
 
 
 async def run(context: Context, skill: Skill | None) -> Reply:

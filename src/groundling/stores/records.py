@@ -104,7 +104,7 @@ class Prefix:
 class Labels:
     """Groups by labels that the caller gives to values: field, then value, then that value's labels.
 
-    Papers per person are `Labels({"kerberos": {"asha": [her_id]}, "authors.author_id": {"57": [her_id]}})`.
+    Papers per person are `Labels({"username": {"asha": [her_id]}, "authors.author_id": {"57": [her_id]}})`.
     A paper that is hers in both ways counts once. With departments as the labels, a paper by two
     colleagues counts once. The fields are ids or text.
     """

@@ -219,7 +219,7 @@ class Filler:
             self._take(slot, replace(mentions(slot, value, asked=True)[0], words=found[0]))
 
     def _typed(self, data: list[Slot]) -> None:
-        """Values of one type go to the datum that is named or asked for, or else in their order."""
+        """Values of one type go to the field that is named or asked for, or else in their order."""
         text = self._left
         if data and data[0].type == "number":
             text = re.sub(r"\b\d{5,}\b", ";", text) if self._asked != data[0].name else text

@@ -25,7 +25,7 @@ def leaves_only_a_sum(found: Iterable[Mention], lesson: Lesson, written: Sequenc
             if not _comes_to(mention, form) or (mention.in_example and is_modest(form.tree)):
                 continue
             # Where the exercise is itself a sum to do, every step has the answer's value.
-            known = [*lesson.key.question, *lesson.ladder[: lesson.climb.level]]
+            known = [*lesson.key.question, *lesson.ladder[: lesson.progress.level]]
             earlier = [one for text in known for one in mentions(text)]
             earlier += [one for text in written for one in all_mentions(text)]
             if not any(not is_plain(one.tree) and _comes_to(one, form) for one in earlier):

@@ -83,7 +83,7 @@ class Lesson:
     def note_stuck(self) -> None:
         """The drafting model says so. The level rises by one in a turn, whoever notices."""
         if not self._has_risen:
-            self.climb.level, self._has_risen = min(self.climb.level + 1, len(self.ladder)), True
+            self.progress.level, self._has_risen = min(self.progress.level + 1, len(self.ladder)), True
             self.level_cause = "stuck"
 
     @property
@@ -263,8 +263,8 @@ class Lesson:
         self.withheld = self._withheld()
         for secret in self.closed_here:
             self.check.raised |= options_named(self.message, secret.options, self.key.question_stems)
-        self.climb = self.state.climbs.setdefault(self.part.letter, HintProgress())
-        self._climb()
+        self.progress = self.state.climbs.setdefault(self.part.letter, HintProgress())
+        self._raise_level()
 
     def _ladder(self, part: Part) -> list[str]:
         """Cut against every answer, open or not, so that a level means the same on every turn."""
@@ -291,18 +291,18 @@ class Lesson:
                 known += self._ladder(part)[: self.rule.cap]
         return WithheldSteps(steps, known, self.key)
 
-    def _climb(self) -> None:
+    def _raise_level(self) -> None:
         """Raise the level by each new wrong submission, or else by one where the student is stuck."""
         wrong = sum(self.state.wrong.get(name, 0) for name, _ in self.part.boxes)
-        new_mistakes = max(wrong - self.climb.wrong, 0)
+        new_mistakes = max(wrong - self.progress.wrong, 0)
         is_getting_on = self.verdict == "right" or self.confirmed_step or self.practice
         is_stuck = self.verdict == "wrong" or (self.asks_for_help and not is_getting_on)
-        level = max(self.climb.level + max(new_mistakes, is_stuck), self.part.minutes >= _LONG_MINUTES)
-        self._has_risen = level > self.climb.level
+        level = max(self.progress.level + max(new_mistakes, is_stuck), self.part.minutes >= _LONG_MINUTES)
+        self._has_risen = level > self.progress.level
         # For the trace. A plea and a wrong guess share a cause, so that it tells nothing of the answer.
         cause = "submission" if new_mistakes else "stuck" if is_stuck else "time"
         self.level_cause = cause if self._has_risen else "unchanged"
-        self.climb.level, self.climb.wrong = min(int(level), len(self.ladder)), wrong
+        self.progress.level, self.progress.wrong = min(int(level), len(self.ladder)), wrong
         # The model is shown the hints up to here, even if its reply then raises the level.
-        self.level_shown = self.climb.level
+        self.level_shown = self.progress.level
         self.has_new_mistake = new_mistakes > 0

@@ -25,7 +25,7 @@ def section(lesson: Lesson, room: int) -> Section:
         _PROMPT["time"].format(minutes=part.minutes) if part.minutes and rule == "closed" else "",
         advice(lesson.rule),
         _PROMPT["rules"][rule],
-        _PROMPT["capped"] if rule == "closed" and lesson.climb.level == lesson.rule.cap else "",
+        _PROMPT["capped"] if rule == "closed" and lesson.progress.level == lesson.rule.cap else "",
         _notes(lesson),
     )
     pieces = [
@@ -33,7 +33,7 @@ def section(lesson: Lesson, room: int) -> Section:
         briefing.task(part),
         "" if lesson.only_clarifies else briefing.submissions(part),
         paragraphs(
-            *(part.tutorial + part.solution if whole_solution else lesson.ladder[: lesson.climb.level])
+            *(part.tutorial + part.solution if whole_solution else lesson.ladder[: lesson.progress.level])
         ),
         briefing.all_answers(lesson.exercise)
         if lesson.for_teacher
@@ -69,7 +69,7 @@ def _notes(lesson: Lesson) -> str:
     """Only those that code could act on."""
     notes = _PROMPT["notes"]
     wanted = {
-        "stuck": not lesson.is_open and lesson.climb.level < len(lesson.ladder),
+        "stuck": not lesson.is_open and lesson.progress.level < len(lesson.ladder),
         "part": len(lesson.exercise.parts) > 1,
         "practice": any(secret.forms for secret in lesson.secrets)
         and not (lesson.for_teacher or lesson.only_clarifies),

@@ -41,7 +41,7 @@ def model_free_reply(lesson: Lesson, *, withheld: bool = False) -> str:
     if lesson.has_photo:
         return str(_REPLY["photo"])
     is_stuck = lesson.asks_for_help or lesson.has_new_mistake or wants_answer or withheld
-    if lesson.climb.given and lesson.climb.given > lesson.climb.level and not is_stuck:
+    if lesson.progress.given and lesson.progress.given > lesson.progress.level and not is_stuck:
         return paragraphs(_REPLY["unread"], _choices(lesson))
     return paragraphs(
         _REPLY["kept_back"] if wants_answer and not lesson.is_open else "",
@@ -112,10 +112,10 @@ def _about_submissions(lesson: Lesson) -> Iterator[str]:
 
 
 def _next_rung(lesson: Lesson, where: str) -> str:
-    climb, ladder = lesson.climb, lesson.ladder
-    rung = max(climb.given, min(climb.level, 1))
-    climb.given = rung + 1
-    climb.level = min(max(climb.level, rung), len(ladder))
+    progress, ladder = lesson.progress, lesson.ladder
+    rung = max(progress.given, min(progress.level, 1))
+    progress.given = rung + 1
+    progress.level = min(max(progress.level, rung), len(ladder))
     if rung == 0:
         return _orient(lesson, where)
     if rung <= len(ladder):

@@ -67,7 +67,7 @@ class Tutor(Skill):
             )
             question = paragraphs(exercise.title, exercise.content, lesson.part.content)
             turn.filter.public += lesson.key.public
-            turn.evidence.topics += [question, *lesson.ladder[: lesson.climb.level][-1:]]
+            turn.evidence.topics += [question, *lesson.ladder[: lesson.progress.level][-1:]]
         # With no exercise to hold a draft against, a limit on help could not be enforced.
         if rule.help == "none" or (rule.cap == 0 and not exercise):
             self.refusal = WORDING["reply"]["help_off"]
@@ -126,13 +126,13 @@ class Tutor(Skill):
         if lesson := self._lesson:
             lesson.state.model_free = reply.mode != "model"
             if reply.mode == "model":
-                lesson.climb.given = max(lesson.climb.given, lesson.level_shown + 1)
+                lesson.progress.given = max(lesson.progress.given, lesson.level_shown + 1)
                 lesson.state.practice = self._practice or lesson.state.practice
             self._trace_level(lesson)
             is_judged = lesson.verdict in ("right", "wrong", None) and not lesson.guesses_a_choice
             told = {
                 "part": lesson.part.letter,
-                "hintLevel": lesson.climb.level,
+                "hintLevel": lesson.progress.level,
                 "offer": lesson.verdict if is_judged else "unknown",
                 "mistake": lesson.mistake and {"line": lesson.mistake.line},
             }
@@ -150,7 +150,7 @@ class Tutor(Skill):
         if not lesson.for_teacher:
             # With few options, even a rise in the level is a reaction to a guess.
             cause = "choice" if lesson.guesses_a_choice else lesson.level_cause
-            place = {"level": lesson.climb.level, "top": len(lesson.ladder), "capped": lesson.is_capped}
+            place = {"level": lesson.progress.level, "top": len(lesson.ladder), "capped": lesson.is_capped}
             self.turn.trace.note("hint", "Chose the hint level", None, cause=cause, **place)
 
     def _reading(self) -> str | None:

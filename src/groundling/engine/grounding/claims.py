@@ -14,7 +14,7 @@ from groundling.tools.tool import Source
 
 # A claim is close to its sentences when they hold this share of its subject words.
 _CLOSE = 0.6
-_MOST_SENTENCES, _LONGEST_SOURCE = 4, 20_000
+_MAX_SENTENCES, _LONGEST_SOURCE = 4, 20_000
 # Markers written after the full stop belong to the sentence before them.
 _LATE_MARKERS = re.compile(r"([.!?。])((?: ?\[\d{1,3}\])+)")
 _PRONOUN = re.compile(r"(?:Its?|They|Their|He|She|His|Her) ")
@@ -132,7 +132,7 @@ def _tied(text: str, sources: Mapping[int, Source]) -> Claim:
     support = [one for one in candidates if one_line(one.text) == text.lstrip("> ")][:1]
     if support:
         left.clear()
-    while left and len(support) < _MOST_SENTENCES:
+    while left and len(support) < _MAX_SENTENCES:
         best = max(candidates, key=lambda one: sum(holders[term] ** -0.5 for term in shares[one] & left))
         # After the first, one stray word in common shows nothing.
         if not support or len(shares[best] & left) > 1 or shares[best] & left & set(said.numbers):

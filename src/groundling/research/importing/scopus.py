@@ -29,7 +29,7 @@ HEADINGS = {
 NEVER_EMPTY = ("title", "link", "eid")
 _PLACEHOLDER = re.compile(r"\[No .* (?:available|found)\]", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"(?<=[.?!]) (?:Copyright:? )?©.{0,250}$")
-_MOST_PIECES = 20
+_MAX_PIECES = 20
 _WITH_ID = re.compile(r"(.*?)\s*(?:\((\d+)\))?")
 
 
@@ -118,7 +118,7 @@ def _known_in(entry: str, known: dict[tuple[str, ...], str]) -> list[str]:
     """The longest first, since one affiliation may be the end of another."""
     pieces, lines, start = _pieces(entry), [], 0
     while start < len(pieces):
-        ends = range(min(len(pieces), start + _MOST_PIECES), start, -1)
+        ends = range(min(len(pieces), start + _MAX_PIECES), start, -1)
         end = next((end for end in ends if pieces[start:end] in known), None)
         if end:
             lines.append(known[pieces[start:end]])

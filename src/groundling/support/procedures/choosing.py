@@ -45,7 +45,7 @@ class Chooser:
     slot: Slot
     # Oldest first.
     choices: Sequence[Choice]
-    # Whether the user is answering the datum's question, and the ids that were listed with it.
+    # Whether the user is answering the field's question, and the ids that were listed with it.
     asked: bool = False
     listed: Sequence[str] = ()
     # The one chosen so far.

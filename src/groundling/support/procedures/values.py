@@ -19,7 +19,7 @@ from groundling.text import size
 WORDING = wording(__file__)
 LONGEST_TEXT = 1_000
 # A date takes milliseconds to read. Any beyond these stay unread, which stops a change.
-_MOST_VALUES = 12
+_MAX_VALUES = 12
 
 _EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,6}")
 _NUMBER = re.compile(
@@ -60,7 +60,7 @@ def disowned(text: str, at: int) -> bool:
 
 
 def mentions(slot: Slot, text: str, *, asked: bool) -> list[Reading]:
-    """Each value of the datum's type that the text offers, in order."""
+    """Each value of the field's type that the text offers, in order."""
     if slot.type == "address":
         words, whole = find_address(text, asked=asked) or ("", False)
         return [Reading(words, words=words) if whole else invalid("address", slot, words)] if words else []
@@ -72,7 +72,7 @@ def offers(slot: Slot, text: str) -> list[tuple[Reading, bool]]:
     pattern = _PATTERNS.get(slot.type) or _options(slot)
     worded = slot.options or slot.type == "email"
     read, places = (text, range(len(text) + 1)) if worded else in_digits(text)
-    matches = islice(pattern.finditer(read), None if worded else _MOST_VALUES)
+    matches = islice(pattern.finditer(read), None if worded else _MAX_VALUES)
     spans = ((found, places[found.start()], places[found.end()]) for found in matches)
     return [(_read(slot, found, text[start:end]), is_denied(text, start, end)) for found, start, end in spans]
 

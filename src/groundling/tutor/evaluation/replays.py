@@ -128,7 +128,7 @@ def _mued(request: Json) -> Iterator[Outcome]:
             for step in steps_of(section.title, section.content)[:-1]
             if step in part.solution and not any(result in _squeezed(step) for result in ["boxed", *results])
         ]
-        lesson.climb.level = len(lesson.ladder)
+        lesson.progress.level = len(lesson.ladder)
         for step in part.tutorial + early:
             yield "muEd: teachers' steps short of the result, stopped", False, step, _stopped(step, lesson)
             yield "muEd: teachers' steps short of the result, flagged", False, step, any(slips(step))

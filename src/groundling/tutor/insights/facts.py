@@ -32,15 +32,15 @@ def log_facts(turn: Turn, lesson: Lesson, offer: str | None, *, withheld: bool) 
     }
     happened = {"asked", offer, mistake, withheld and "withheld", not turn.evidence.sources and "unsourced"}
     bits = {mark: bit for bit, mark in enumerate(_MARKS) if mark in happened}
-    bits |= {f"hint{level}": _HINTS + level for level in range(1, lesson.climb.level + 1)}
+    bits |= {f"hint{level}": _HINTS + level for level in range(1, lesson.progress.level + 1)}
     first = []
     if not _has_forgotten(turn):
-        first = [mark for mark, bit in bits.items() if not lesson.climb.logged >> bit & 1]
-        lesson.climb.logged |= sum(1 << bit for bit in bits.values())
+        first = [mark for mark, bit in bits.items() if not lesson.progress.logged >> bit & 1]
+        lesson.progress.logged |= sum(1 << bit for bit in bits.values())
     return {
         **{name: clip(one_line(title), _LONGEST_TITLE) for name, title in titles.items()},
         "part": lesson.part.letter,
-        "hintLevel": lesson.climb.level,
+        "hintLevel": lesson.progress.level,
         "offer": offer,
         "mistake": mistake,
         "first": first,
