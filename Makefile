@@ -43,7 +43,7 @@ format: $(INSTALLED)
 # A miss fails the target, but only once every benchmark has run. ARGS go to the first.
 bench: $(INSTALLED)
 	$(BIN)/python -m compileall -q src
-	@missed=0; for one in "speed $(ARGS)" interfaces tools streaming long_streams search directory insights questions; do \
+	@missed=0; for one in "speed $(ARGS)" interfaces tools streaming long_streams search directory shop insights questions; do \
 		eval $(BIN)/python -m bench.$$one || missed=1; \
 	done; exit $$missed
 

@@ -36,6 +36,7 @@ for _patent in U.patents:
     _patent |= {
         "status": _chance.choice(["Active", "Expired"]),
         "filing_date": f"{_chance.randrange(2010, 2015)}-06-01",
+        "grant_date": f"{_chance.randrange(2015, 2019)}-03-01",
     }
 
 
@@ -83,6 +84,7 @@ def drawn_filters(chance, what):
         chance.randrange(4),
         chance.random() < 0.5,
     )
+    theme, domain = chance.choice(U.themes), chance.choice(U.domains)
     units = [unit, other][: chance.choice([1, 1, 2])]
     both = {
         "people": ({"people": [name_of(person)]}, lambda r: is_by(r, person)),
@@ -100,6 +102,7 @@ def drawn_filters(chance, what):
                 {"filed_from": "2011-07", "filed_to": 2013},
                 lambda r: "2012" < r["filing_date"] < "2014",
             ),
+            "granted": ({"granted_from": "2016-03-01"}, lambda r: r["grant_date"] > "2016"),
         }
     return both | {
         "types": ({"types": ["reviews", "articles"]}, lambda r: r["document_type"] in ("Review", "Article")),
@@ -108,6 +111,11 @@ def drawn_filters(chance, what):
         "citations": ({"min_citations": cited}, lambda r: r["citation_count"] >= cited),
         "partner": ({"partner": partner}, lambda r: partner in r["partners"]),
         "country": ({"country": PARTNERS[partner]}, lambda r: partner in r["partners"]),
+        "theme": ({"theme": theme["name"]}, lambda r: theme["_id"] in r.get("classification", {}).values()),
+        "domain": (
+            {"domain": domain["name"]},
+            lambda r: domain["_id"] in r.get("classification", {}).values(),
+        ),
         "job_title": (
             {"job_title": "professors"},
             lambda r: any(wrote(p, r) for p in U.people if p["designation"] == "Professor"),
@@ -191,6 +199,34 @@ def test_the_stores_agree_with_a_plain_count(directory):
         )
         answered += bool(records)
     assert answered > 100
+
+
+@pytest.mark.slow
+def test_rankings_of_people_agree_with_a_plain_count(directory):
+    chance = random.Random(2)
+    for _ in range(40):
+        topic, unit, year = chance.choice(portal.TOPICS), chance.choice(U.units), chance.randrange(2008, 2022)
+        fields, is_among = chance.choice(
+            [
+                ({}, lambda _: True),
+                ({"expertise": topic}, lambda who, topic=topic: topic in who["expertise"]),
+                (
+                    {"units": unit["name"]},
+                    lambda who, unit=unit: any(who in U.people_in(one) for one in family(unit)),
+                ),
+            ]
+        )
+        order, limit = chance.choice(["most", "fewest"]), chance.randint(1, 5)
+        query = {"what": "papers", "measure": "count", "group_by": "person", "year_from": year, **fields}
+        recent = [one for one in U.papers if (one["publication_year"] or 0) >= year]
+        truth = {name_of(who): sum(wrote(who, one) for one in recent) for who in filter(is_among, U.people)}
+        counts = sorted(
+            (count for count in truth.values() if count or order == "fewest"), reverse=order == "most"
+        )
+
+        found = directory.query(query | {"order": order, "limit": limit}).groups.items
+        assert [one.count for one in found] == counts[:limit], query
+        assert all(truth[one.label] == one.count for one in found), query
 
 
 @pytest.mark.parametrize("what", ["papers", "people"])
