@@ -216,3 +216,29 @@ def test_an_uncited_draft_with_a_sentence_of_its_own_is_rewritten(chat, model, d
 def test_a_draft_cannot_turn_its_citations_into_links(chat, model, definition):
     model.say(f"{TRUE}\n\n{definition}")
     assert content(ask(chat)) == TRUE
+
+
+HALLS = """| Hall | Weekly rent | Deposit |
+| --- | ---: | --- |
+| Rowan Court | £165 | £300 |
+| Quay House | £210 | £450 |
+
+Rent is paid each term."""
+
+
+@pytest.mark.parametrize(
+    ("draft", "agrees"),
+    [
+        ("The weekly rent at Rowan Court is £165, and the deposit is £300 [1].", True),
+        ("The deposit is £300 at Rowan Court and £450 at Quay House [1].", True),
+        ("The weekly rent for Quay House is £210 [1].", True),
+        ("Quay House costs £210 a week, with a £450 deposit [1].", True),
+        ("Rowan Court is £165 and Quay House is £210 [1].", True),
+        ("The weekly rent at Rowan Court is £300 [1].", False),
+        ("The deposit for Quay House is £300 [1].", False),
+        ("The weekly rent at Rowan Court is £165, and the deposit is £450 [1].", False),
+    ],
+)
+def test_a_figure_from_a_table_keeps_its_row_and_its_column(draft, agrees):
+    (claim,) = claims_of(draft, {1: Source("halls", "Halls", HALLS)}, every_sentence=True)
+    assert (disagreement(claim, "") is None) == agrees

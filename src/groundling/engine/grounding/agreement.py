@@ -286,6 +286,9 @@ def _has_bound(clause: Clause) -> bool:
 
 def _points_away(claim: Claim, about: frozenset[str], own: frozenset[str], rival: frozenset[str]) -> bool:
     """One word is enough only if the claim has no new word, which might be a synonym that points back."""
+    if about and about <= own & rival:
+        # Both are deposits, say, and only the rest of the claim tells whose.
+        about = claim.whole.terms
     return len(about & (rival - own)) > _OUTWEIGHS * len(about & (own - rival)) + bool(
         _new_words(claim, about)
     )

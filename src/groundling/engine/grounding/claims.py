@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import zip_longest
 
 from groundling.engine.citations import cited_numbers, without_markers
-from groundling.engine.grounding.statements import WORDING, Statement, split, subjects
+from groundling.engine.grounding.statements import WORDING, Clause, Statement, split, subjects
 from groundling.markdown import as_markdown
 from groundling.text import one_line
 from groundling.tools.tool import Source
@@ -19,6 +20,7 @@ _MAX_SENTENCES, _LONGEST_SOURCE = 4, 20_000
 _LATE_MARKERS = re.compile(r"([.!?。])((?: ?\[\d{1,3}\])+)")
 _PRONOUN = re.compile(r"(?:Its?|They|Their|He|She|His|Her) ")
 _DECLINES = re.compile(WORDING["declines"], re.IGNORECASE | re.VERBOSE)
+_TABLE_RULE = re.compile(r"\|[\s:|]*-[-\s:|]*")
 _HEADING = re.compile(r"#{1,6} .*|\*\*[^*.!]+\*\*:?")
 
 
@@ -31,6 +33,15 @@ class Sentence(Statement):
     place: int
     # What its opening "it" or "they" stands for: the first words of the last sentence that named a subject.
     topic: frozenset[str]
+    # For a table's row: the headings of its columns.
+    headings: tuple[str, ...] = ()
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        if not self.text.startswith("|"):
+            return super().clauses
+        cells = zip_longest(self.headings, _cells(self.text), fillvalue="")
+        return [one for pair in cells for one in Statement(" ".join(pair)).clauses]
 
     @property
     def terms(self) -> frozenset[str]:
@@ -96,12 +107,19 @@ def quotes(reply: str, sources: Mapping[int, Source]) -> dict[int, str]:
 
 @lru_cache(maxsize=64)
 def sentences_of(index: int, text: str) -> list[Sentence]:
-    found, subject = [], frozenset[str]()
+    found, subject, headings = list[Sentence](), frozenset[str](), tuple[str, ...]()
     for place, one in enumerate(split(text[:_LONGEST_SOURCE])):
         refers_back = bool(_PRONOUN.match(one))
-        found.append(Sentence(one, index, place, subject if refers_back else frozenset()))
+        headings = headings if one.startswith("|") else ()
+        found.append(Sentence(one, index, place, subject if refers_back else frozenset(), headings))
+        if place and _TABLE_RULE.fullmatch(one):
+            headings = _cells(found[-2].text)
         subject = subject if refers_back else subjects(" ".join(one.split()[:3]))
     return found
+
+
+def _cells(row: str) -> tuple[str, ...]:
+    return tuple(re.split(r"(?<!\\)\|", row.strip().strip("|")))
 
 
 def _sentences(draft: str, sources: Mapping[int, Source]) -> Iterator[tuple[str, list[int]]]:
