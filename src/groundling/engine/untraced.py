@@ -9,14 +9,19 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langchain_core.tracers.context import tracing_v2_callback_var
 
 
+class _Silent(BaseCallbackHandler):
+    run_inline = ignore_chain = True
+
+
+_SILENT: Any = _Silent()
+
+
 @contextmanager
 def untraced() -> Iterator[None]:
     """Leaves the environment alone, since it may be a host program's."""
     # With this in the tracer's place, LangChain makes none. Turning tracing off instead would make it
     # raise wherever the old LANGCHAIN_TRACING or LANGCHAIN_HANDLER is set.
-    silent: Any = BaseCallbackHandler()
-    silent.run_inline = True
-    tracer = tracing_v2_callback_var.set(silent)
+    tracer = tracing_v2_callback_var.set(_SILENT)
     # Inside a host's own chain, the graph would inherit that chain's tracer.
     config = var_child_runnable_config.set(None)
     try:

@@ -132,16 +132,16 @@ def _as_symbols(token: Token, before: Token, after: Token) -> list[tuple[str, ob
     letters = token.value
     if letters in NAMES:
         return [("SYMBOL", NAMES[letters])]
-    found = list(_split(letters)) if len(letters) < 16 else []
-    loose = sum(kind == "SYMBOL" and len(str(name)) == 1 for kind, name in found)
-    dangling = bool(found) and found[-1][0] == "FUNCTION" and after.kind not in _OPERAND_STARTS
-    if not found or dangling or not letters.isalpha() or loose > _MAX_RUN + (token.kind == "ITALIC"):
-        return [("WORD", letters)]
     if token.kind == "UPRIGHT":
         is_symbols = letters in ("d", "e", "i", "j", "T")
     else:
         is_symbols = token.kind == "ITALIC" or _in_a_formula(token, before, after)
-    return found if is_symbols else [("WORD", letters)]
+    if not is_symbols or len(letters) > 15 or not letters.isalpha():
+        return [("WORD", letters)]
+    found = list(_split(letters))
+    loose = sum(kind == "SYMBOL" and len(str(name)) == 1 for kind, name in found)
+    dangling = found[-1][0] == "FUNCTION" and after.kind not in _OPERAND_STARTS
+    return [("WORD", letters)] if dangling or loose > _MAX_RUN + (token.kind == "ITALIC") else found
 
 
 def _split(letters: str) -> Iterator[tuple[str, object]]:

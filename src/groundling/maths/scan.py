@@ -65,7 +65,7 @@ def chains(text: str) -> tuple[Chain, ...]:
     found: list[list[Side]] = []
     joined_by, joinable = "", False
     for run, ender in _runs(text, tokenise(text)):
-        for side in _sides(run, joined_by):
+        for side in _sides(run, joined_by) if run else ():
             if side.equated and joinable:
                 found[-1].append(side)
             else:

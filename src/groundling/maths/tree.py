@@ -23,6 +23,10 @@ class Number(NamedTuple):
     digits: str = ""
     in_words: bool = False
 
+    def __hash__(self) -> int:
+        """Trees are the keys of many caches, and a Fraction's own hash is slow."""
+        return hash(self.value.as_integer_ratio())
+
     def rounds_to(self, other: "Number") -> bool:
         """Whether it comes to the other, at the precision to which that is written."""
         return 2 * abs(self.value - other.value) < other.step

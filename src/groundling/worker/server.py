@@ -29,7 +29,7 @@ _ID_FIRST = re.compile(rb"[^\[]*?" + _ID + rb"[,}]")
 _ID_LAST = re.compile(_ID + rb"(?:,[^\[\]{}]*)?\}\s*\Z")
 # Seconds for a reply that is ready to be taken, once the worker is stopping.
 _LAST_WORDS = 2
-_FULL_COLLECTION_EVERY = 200
+_FULL_COLLECTION_EVERY = 50
 
 
 class JsonRpcServer:
@@ -67,7 +67,8 @@ class JsonRpcServer:
                 yield None if reply is None else json.dumps({"jsonrpc": "2.0", **reply}).encode()
             # Now that the reply has gone. Only a full collection empties Python's lists of spare tuples,
             # which otherwise take thousands of turns to grow to 5 MB.
-            gc.collect(1 if next(calls) % _FULL_COLLECTION_EVERY else 2)
+            if next(calls) % _FULL_COLLECTION_EVERY == 0:
+                gc.collect()
 
         def serve() -> None:
             try:
