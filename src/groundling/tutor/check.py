@@ -137,7 +137,7 @@ class AnswerCheck:
                     yield "mentioned"
                 if form.units and in_mixed_units(found, form):
                     yield "mentioned"
-                if in_pieces(text, found, form.tree) and not self._key.is_given(form.tree):
+                if in_pieces(text, form.tree) and not self._key.is_given(form.tree):
                     yield "mentioned"
 
     def _judge(self, mention: Mention, form: Form, secret: Secret) -> Disclosure | None:

@@ -207,7 +207,7 @@ class Lesson:
     def _note_what_was_stated(self) -> None:
         # With no current part, a step that happened to pass through a small answer does not count.
         earlier = AnswerCheck(self.key, "", [*self.state.solved, *self.state.stated])
-        replies = [] if self.for_teacher else self._said("ASSISTANT")
+        replies = [] if self.for_teacher else self._said("ASSISTANT")[0 if self._is_new else -1 :]
         for secret in earlier.closed:
             if any(earlier.stated(reply, secret) for reply in replies):
                 self.state.stated.append(secret.name)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 
+from groundling.markdown import sentences
 from groundling.maths.compare import is_plain, real, samples, spells, with_constants_of
 from groundling.maths.compound import (
     equation_of,
@@ -18,7 +19,7 @@ from groundling.maths.scan import chains
 from groundling.maths.tree import Node, as_typed, literal, number, size
 from groundling.maths.units import convert, read_unit, units_at
 from groundling.tutor.answers import AnswerKey
-from groundling.tutor.mentions import Mention, mentions
+from groundling.tutor.mentions import Mention, mentions, mentions_among
 from groundling.tutor.respelling import readings
 from groundling.tutor.secret import Form
 
@@ -30,7 +31,13 @@ _BETWEEN_UNITS = re.compile(r" ?[a-zA-Z]{1,10},? (?:and )?")
 @lru_cache(maxsize=2)
 def all_mentions(text: str) -> tuple[Mention, ...]:
     """In every reading of the text. Kept while each answer in turn is looked for."""
-    return tuple(mention for reading in readings(text) for mention in mentions(reading))
+    found, others = mentions(text), readings(text)[1:]
+    read = {one for one in sentences(text) if one.rstrip().endswith((".", "?", "!"))} if others else ()
+    for other in others:
+        # Sentences that are the same in both are blanked, so that the rest keep their places.
+        changed = "".join(" " * len(one) if one in read else one for one in sentences(other))
+        found += mentions_among(chains(changed), other)
+    return found
 
 
 def gives(mention: Mention, form: Form) -> bool:

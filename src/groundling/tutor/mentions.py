@@ -1,7 +1,7 @@
 """The values that a text mentions, and how: in passing, as a label, or as the result."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -173,9 +173,11 @@ class Mention:
 
 @remembered
 def mentions(text: str) -> tuple[Mention, ...]:
-    return tuple(
-        mention for chain in chains(text) for side in chain for mention in _within(text, chain, side)
-    )
+    return mentions_among(chains(text), text)
+
+
+def mentions_among(found: Iterable[Chain], text: str) -> tuple[Mention, ...]:
+    return tuple(mention for chain in found for side in chain for mention in _within(text, chain, side))
 
 
 def _within(text: str, chain: Chain, side: Side) -> Iterator[Mention]:

@@ -7,12 +7,13 @@ from fractions import Fraction
 
 from groundling.maths.compare import samples, spells
 from groundling.maths.tree import Node, literal, number, symbols
-from groundling.tutor.mentions import Mention
+from groundling.tutor.mentions import mentions
+from groundling.tutor.respelling import readings
 
 _GAP = r"(?:[ -]|, |\\[,; ])?"
 
 
-def in_pieces(text: str, found: Sequence[Mention], answer: Node) -> bool:
+def in_pieces(text: str, answer: Node) -> bool:
     whole = literal(answer)
     digits = str(abs(whole.value)) if whole and whole.value.denominator == 1 else ""
     spaced = len(digits) > 3 and re.search(rf"(?<![\d.])0*{_GAP.join(digits)}(?!\d|\.\d)", text)
@@ -30,7 +31,8 @@ def in_pieces(text: str, found: Sequence[Mention], answer: Node) -> bool:
         return False
     said = [
         one.tree
-        for one in found
+        for reading in readings(text)
+        for one in mentions(reading)
         if one.final and (one.tree.op != "symbol" or one.tree in wanted) and not one.is_label
     ]
     reach = len(wanted) * (slack + 1)
