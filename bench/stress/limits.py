@@ -17,7 +17,7 @@ from bench.stress.processes import CAP_MB, ONE_PROCESS, Env, Json, Served, servi
 from bench.stress.traffic import opening, remark, scripted_model
 from tests.helpers.requests import assistant, user
 
-BYTES, MESSAGES, DEPTH, CHARACTERS = 6 * 2**20, 5_000, 64, 100_000
+BYTES, MESSAGES, DEPTH, CHARACTERS, BOXES = 6 * 2**20, 5_000, 64, 100_000, 500
 # One for each skill.
 ASSISTANTS = ("tutor", "explain", "agent", "extract", "docs", "research", "support")
 # Seconds. A shorter time is mostly noise, and is taken as this.
@@ -128,8 +128,6 @@ PLACES: dict[str, Callable[[Json], object]] = {
 }
 IN_AN_EXERCISE: dict[str, Callable[[Json], object]] = {
     "the question": lambda one: one["context"]["question"].update(content=FILLING),
-    "an answer": lambda one: one["context"]["question"]["parts"][1].update(answerContent=FILLING),
-    "a box": lambda one: one["context"]["question"]["parts"][1]["responseAreas"][0].update(answer=FILLING),
     "a submission": lambda one: one["user"]["taskProgress"]["currentPart"].update(
         responseAreas=[{"latestSubmission": {"submission": FILLING}}]
     ),
@@ -137,10 +135,15 @@ IN_AN_EXERCISE: dict[str, Callable[[Json], object]] = {
         workedSolutionSections=[{"content": FILLING}]
     ),
 }
+# Answers have a limit of their own, in characters.
+IN_AN_ANSWER: dict[str, Callable[[Json], object]] = {
+    "an answer": lambda one: one["context"]["question"]["parts"][1].update(answerContent=FILLING),
+    "a box": lambda one: one["context"]["question"]["parts"][1]["responseAreas"][0].update(answer=FILLING),
+}
 
 
 def filled(name: str, place: str, kind: str, size: int) -> bytes:
-    (PLACES | IN_AN_EXERCISE)[place](body := request(name))
+    (PLACES | IN_AN_EXERCISE | IN_AN_ANSWER)[place](body := request(name))
     around = json.dumps(body).encode()
     encoded = partial(json.dumps, ensure_ascii=False)
     width = (len(encoded(hostile.text(kind, 6000)).encode()) + 20) / 6000
@@ -154,9 +157,9 @@ def crowded(name: str, item: bytes, size: int) -> bytes:
     return around.replace(f'"{FILLING}"'.encode(), b"[%b]" % items).ljust(size)
 
 
-def many_parts(count: int) -> Json:
+def many_parts(boxes_each: int, count: int) -> Json:
     question = (body := request("tutor"))["context"]["question"]
-    boxes = [{"responseType": "EXPRESSION", "answer": f"{n} x^2 + 1"} for n in range(20)]
+    boxes = [{"responseType": "EXPRESSION", "answer": f"{n} x^2 + 1"} for n in range(boxes_each)]
     question["parts"] = [question["parts"][1] | {"position": n, "responseAreas": boxes} for n in range(count)]
     return body
 
@@ -167,6 +170,8 @@ def refusable() -> Iterator[Case]:
     yield Case("messages", "/chat", partial(history, "campus"), MESSAGES, "5,000")
     yield Case("depth", "/chat", partial(nested, "tutor"), DEPTH, "64")
     yield Case("characters", "/chat", partial(newest, "campus", "prose"), CHARACTERS, "100,000")
+    yield Case("parts", "/chat", partial(many_parts, 1), BOXES, "500")
+    yield Case("boxes", "/chat", partial(many_parts, 20), BOXES // 20, "500")
     yield Case("/v1, characters", "/v1/chat/completions", completion_request, CHARACTERS, "100,000")
     for path, key in (("/api/v1/chat", "message"), ("/search", "query"), ("/classify", "text")):
         yield Case(f"{path}, characters", path, partial(field, key, "prose"), CHARACTERS, "100")
@@ -183,7 +188,9 @@ def awkward(rng: random.Random) -> Iterator[Case]:
         for place in PLACES | (IN_AN_EXERCISE if name == "tutor" else {}):
             kind = rng.choice(list(hostile.KINDS))
             yield Case(f"{name}, {kind} in {place}", "/chat", partial(filled, name, place, kind), BYTES)
-    yield Case("60 parts of 20 boxes", "/chat", many_parts, 60)
+    for place in IN_AN_ANSWER:
+        kind = rng.choice(list(hostile.KINDS))
+        yield Case(f"tutor, {kind} in {place}", "/chat", partial(filled, "tutor", place, kind), CHARACTERS)
     yield Case("6 MB of empty objects", "/chat", partial(crowded, "explain", b"{}"), BYTES)
 
 
