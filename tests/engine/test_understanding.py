@@ -74,9 +74,9 @@ def test_the_same_call_looks_for_signs_of_risk(chat, model):
     ("message", "chosen"),
     [("When does the canteen serve lunch?", "menus"), ("Is there a bus to the station?", "travel")],
 )
-@pytest.mark.parametrize("by_meaning", [False, True])
-def test_with_no_model_the_nearest_match_wins(start, request, by_meaning, message, chosen):
-    chat = start(request.getfixturevalue("minilm") if by_meaning else {})
+@pytest.mark.parametrize("embedder", [None, "minilm"])
+def test_with_no_model_the_nearest_match_wins(start, request, embedder, message, chosen):
+    chat = start(request.getfixturevalue(embedder) if embedder else {})
     menus = named("menus", matches=["What is for lunch?", "The canteen opens at noon."])
     travel = named("travel", matches=["Which bus goes to the station?"])
     assert content(with_only(chat, named("idle"), menus, travel)(plain(message))) == chosen

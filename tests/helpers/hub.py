@@ -14,7 +14,10 @@ REQUIRED = os.environ.get("GROUNDLING_TEST_SERVICES") == "required"
 
 def fetched(name):
     """The model's folder. Where it cannot be had the test is skipped, or in CI fails."""
-    try:
-        return str(model_folder(name, Settings.load({})))
-    except ModelUnavailable as error:
-        (pytest.fail if REQUIRED else pytest.skip)(f"needs the model {name}: {error}")
+    # The product gives the hub only a few seconds, and a first connection can take longer.
+    for _ in range(3 if REQUIRED else 1):
+        try:
+            return str(model_folder(name, Settings.load({})))
+        except ModelUnavailable as error:
+            reason = f"needs the model {name}: {error} ({error.__context__!r})"
+    (pytest.fail if REQUIRED else pytest.skip)(reason)
