@@ -20,4 +20,4 @@ def fetched(name):
             return str(model_folder(name, Settings.load({})))
         except ModelUnavailable as error:
             reason = f"needs the model {name}: {error} ({error.__context__!r})"
-    (pytest.fail if REQUIRED else pytest.skip)(reason)
+    return (pytest.fail if REQUIRED else pytest.skip)(reason)
