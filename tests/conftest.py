@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -19,6 +20,8 @@ pytest_plugins = ["tests.helpers.services"]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 settings.load_profile("seeded")
+# A suite that is started in the background ignores Ctrl-C, and the commands that it starts would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 COMMAND = str(Path(sys.executable).with_name("groundling"))
 # Each starts a process, or needs a browser, a real model or a real server.

@@ -66,7 +66,8 @@ class SupportSetup(Setup[SupportOptions]):
             for one in procedures
             for problem in use_problems(one, tools, manual.policies.by_heading)
         ]
-        if self.options.tickets and self.options.tickets not in tools:
+        # The default tool is the shop's, and without the shop no person is offered.
+        if "tickets" in self.options.model_fields_set and self.options.tickets not in {None, *tools}:
             problems.append(f"tickets: there is no tool '{self.options.tickets}'")
         return [*manual.problems, *(unreachable or problems), *self.resources.get(Signer).problems()]
 

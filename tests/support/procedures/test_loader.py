@@ -114,3 +114,14 @@ def test_the_command_passes_the_bundled_procedures_and_names_a_file_and_step(run
     assert result.returncode == 1
     assert "own.yaml: step 'found': there is no tool 'find'" in result.stderr
     assert "own.yaml: step 'close': there is no tool 'close'" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("tickets", "problems"),
+    [("null", []), ("create_ticket", []), ("open_case", ["tickets: there is no tool 'open_case'"])],
+)
+def test_the_command_names_a_ticket_tool_that_is_missing(run, tmp_path, tickets, problems):
+    (tmp_path / "desk.yaml").write_text(f"extends: support\nskills:\n  support: {{tickets: {tickets}}}\n")
+    env = {"GROUNDLING_ASSISTANTS": str(tmp_path)}
+    result = run("procedures", "check", "--assistant", "desk", "--json", env=env)
+    assert json.loads(result.stdout)["problems"] == problems
