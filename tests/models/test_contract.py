@@ -10,7 +10,7 @@ from groundling.models.providers import PROVIDERS
 from groundling.models.typed import parse
 from groundling.models.types import ContentFiltered, ImageRefused, ModelFault, Round, ToolSpec
 from tests.helpers.asking import with_image
-from tests.helpers.provider_servers import KEY, LINK, PNG, SERVERS, Says
+from tests.helpers.provider_servers import KEY, LINK, PNG, SERVERS, Ollama, Says
 
 LOOK = ToolSpec("look", "Looks a thing up.", {"type": "object", "properties": {"for": {"type": "string"}}})
 
@@ -69,9 +69,10 @@ def test_a_reply_comes_whole_and_streamed(ask, server):
 
 def test_tools_are_called_and_their_results_go_back(ask, server):
     wanted = [("look", r'{"for": "$\tau$"}'), ("look", '{"for": "beams"}')]
+    first = "auto" if isinstance(server, Ollama) else "required"
     for listener in (None, lambda text: None):
         server.say(Says(calls=wanted), Says("Found."), Says("Done.", calls=wanted))
-        asked = ask(tools=[LOOK], choice="required", listener=listener)
+        asked = ask(tools=[LOOK], choice=first, listener=listener)
         assert [json.loads(call.arguments) for call in asked.calls] == [{"for": r"$\tau$"}, {"for": "beams"}]
 
         rounds = [Round(asked, ["Shear stress.", "They bend."])]
@@ -79,6 +80,21 @@ def test_tools_are_called_and_their_results_go_back(ask, server):
             reply = ask(tools=[LOOK], choice=choice, rounds=rounds, listener=listener)
             assert (reply.text, reply.calls, ask.usage.model_calls) == (text, [], 1)
             assert b"They bend." in server.received[-1].data
+
+
+def test_ollama_is_held_to_a_required_tool_by_a_schema(asker):
+    with Ollama() as server:
+        ask = asker(server.env)
+        server.say(Says('{"tool": "look", "arguments": {"for": "beams"}}'), Says("Found."))
+        asked = ask(tools=[LOOK], choice="required")
+        assert [(call.name, json.loads(call.arguments)) for call in asked.calls] == [
+            ("look", {"for": "beams"})
+        ]
+        [only] = server.received[-1].body["response_format"]["json_schema"]["schema"]["anyOf"]
+        assert only["properties"]["tool"] == {"enum": ["look"]}
+
+        assert ask(tools=[LOOK], rounds=[Round(asked, ["They bend."])]).text == "Found."
+        assert "tools" in server.received[-1].body
 
 
 def test_typed_output_is_enforced_in_one_request_or_else_asked_for(ask, server):

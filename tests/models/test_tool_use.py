@@ -105,7 +105,10 @@ def test_a_call_written_after_the_tools_have_ended_is_never_the_reply(chat, mode
     [
         ('{"name": "look", "parameters": {"a": 1}}', [{"a": 1}]),
         ('<tool_call>\n{"name": "look", "arguments": {"a": 1}}\n</tool_call>', [{"a": 1}]),
+        ('I will use look.\n\n{\n  "name": "look",\n  "arguments": {"a": 1}\n}', [{"a": 1}]),
+        ('Like so:\n```json\n{"name": "look", "arguments": {"a": 1}}\n```\nOne moment.', [{"a": 1}]),
         ('{"name": "Ada", "arguments": {}}', []),
+        ('A call such as {"name": "look", "arguments": {}} has two keys.', []),
     ],
 )
 def test_a_call_written_as_the_reply_is_made(chat, model, probe, written, made):

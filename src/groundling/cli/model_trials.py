@@ -68,7 +68,7 @@ class _Tester:
             yield Finding("FAIL", self._subject, str(fault))
 
     async def _tool_call(self) -> Finding:
-        answer = await self._ask("Look up room 214.", tools=[_ROOM], choice="required")
+        answer = await self._ask("Look up room 214.", tools=[_ROOM])
         works = [(call.name, parse(call.arguments)) for call in answer.calls] == [
             (_ROOM.name, {"number": 214})
         ]

@@ -79,6 +79,9 @@ class Client:
         refused = self._unsupported | ({"response_format"} if call.schema in self._refused_schemas else set())
         if image_urls(call.messages) and not await self._may_see():
             refused.add("images")
+        # Ollama ignores `tool_choice` but enforces any schema, so only a schema can require a tool.
+        if call.choice == "required" and self._endpoint.provider is OLLAMA:
+            refused.add("tools")
         while True:
             as_json = bool(call.tools) and "tools" in refused
             asked = self._with_visible_images(without_native_tools(call) if as_json else call, refused)

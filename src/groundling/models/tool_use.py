@@ -16,7 +16,7 @@ from groundling.models.types import Call, ChatMessage, Completion, ModelFault, R
 from groundling.text import clean, paragraphs
 
 WORDING = wording(__file__)
-_WRITTEN_CALL = re.compile(r"(?:<tool_call>\s*)?(\{.*\})(?:\s*</tool_call>)?", re.DOTALL)
+_WRITTEN_CALL = re.compile(r"(?:^|<tool_call>\s*)(\{.*\})", re.DOTALL | re.MULTILINE)
 
 
 def native_fields(call: Call, label: str) -> dict[str, Any]:
@@ -88,8 +88,8 @@ def read_choice(completion: Completion) -> Completion:
 
 
 def with_written_call(completion: Completion, call: Call) -> Completion:
-    """A small model may write its call as the whole reply, where its server then fails to see it."""
-    if not call.tools or completion.calls or not (found := _WRITTEN_CALL.fullmatch(completion.text)):
+    """A small model may write its call in the reply, where its server then fails to see it."""
+    if not call.tools or completion.calls or not (found := _WRITTEN_CALL.search(completion.text)):
         return completion
     written = parse(found[1]) if is_object(with_latex_escaped(found[1])) else {}
     name, arguments = (
