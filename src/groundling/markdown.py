@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from groundling.text import one_line
+from groundling.text import one_line, remembered
 
 # Each alternative stops at its own next opener, which keeps the scan linear on hostile text.
+# The look at the first character spares every other one a try of each alternative.
 _SPAN = re.compile(
-    r"""
+    r"""(?=[`~$\\]) (?:
       (?P<code> ```.*?(?:```|\Z) | ~~~.*?(?:~~~|\Z) | `[^`\n]+` )
     | (?<!\\) \$\$ (?P<block> .+? ) \$\$
     | (?<!\\) \\\[ (?P<bracket> (?:(?!(?<!\\)\\[\[\]]).)+ ) \\\]
@@ -17,7 +18,7 @@ _SPAN = re.compile(
         (?:(?!\\(?:begin|end)\{(?P=name)\}).){0,4000} \\end\{(?P=name)\} )
     | (?<![\\$]) \$ (?!\d[^$\n]*\s\$\w)  # "$5 and $6" is money
         (?P<inline> (?:\\.|(?!\n\n)[^$\\])+ ) \$ (?![\d$])
-    """,
+    )""",
     re.VERBOSE | re.DOTALL,
 )
 _OPENER = re.compile(
@@ -28,7 +29,9 @@ _OPENER = re.compile(
     re.VERBOSE,
 )
 _MARKUP = re.compile(r"[\\`*<|$\[\]]|(?<![^\W_])_|_(?![^\W_])")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\.\.)[.!?][*_\"')]*[ \t]+|[。！？]|\n+")
+_SENTENCE_END = re.compile(
+    r"(?=[.!?。！？\n])(?:(?<!\be\.g)(?<!\bi\.e)(?<!\.\.)[.!?][*_\"')]*[ \t]+|[。！？]|\n+)"
+)
 # Just past a line break that the sentence may run on from: "735" ends one line, and "cm" begins the next.
 _RUNS_ON = re.compile(r"(?<=[^.!?。！？\n]\n)(?![-*#|]|\d+\. )")
 
@@ -85,10 +88,11 @@ def _escaped(sign: re.Match[str]) -> str:
     return {"[": "(", "]": ")"}.get(sign[0], f"\\{sign[0]}")
 
 
-def sentences(text: str) -> list[str]:
+@remembered
+def sentences(text: str) -> tuple[str, ...]:
     """Sentences and lines, never cut inside a formula or code. Joined, they give the text back."""
     cuts = [0, *_sentence_ends(text), len(text)]
-    return [text[start:end] for start, end in pairwise(cuts) if end > start]
+    return tuple(text[start:end] for start, end in pairwise(cuts) if end > start)
 
 
 def settled(text: str, *, whole_sentences: bool) -> str:

@@ -32,6 +32,8 @@ class Interval(NamedTuple):
 
 def with_each_sign(text: str) -> list[str]:
     """The two texts that one with ± stands for, or else the text alone."""
+    if not (_PLUS_MINUS.search(text) or _MINUS_PLUS.search(text)):
+        return [text]
     signed = (_MINUS_PLUS.sub(other, _PLUS_MINUS.sub(sign, text)) for sign, other in ("+-", "-+"))
     return list(dict.fromkeys(signed))
 

@@ -7,9 +7,10 @@ from groundling.markdown import sentences
 from groundling.maths.compare import is_plain, spells
 from groundling.maths.numerals import ORDINALS
 from groundling.maths.scan import chains
+from groundling.maths.tree import Node
 from groundling.text import remembered
 from groundling.tutor.mentions import mentions
-from groundling.tutor.phrases import contains, echoes, stems
+from groundling.tutor.phrases import contains, echoes, may_echo, stems
 
 Options = Sequence[tuple[str, bool]]
 
@@ -21,13 +22,14 @@ _LETTERS = rf"{_LETTER}(?:(?:,| and| or| nor|, and|, or) {_LETTER})*"
 _CUES = "options?|choices?|answers?|statements?|letter|pick|choose|select|tick|go with|go for"
 _CUES += "|it's|it is|is it|think|guess|maybe|say|not|out|eliminate|want|put|enter|boxed|one(?= is)"
 _NAMED = re.compile(
-    rf"\b(?:{_CUES})(?: (?:is|are|would be|must be|number))?(?::| [-–—=])? (?P<after>{_LETTERS})"
+    r"(?<!\w)(?:"
+    rf"(?:{_CUES})(?: (?:is|are|would be|must be|number))?(?::| [-–—=])? (?P<after>{_LETTERS})"
     rf"|(?<![\w(])(?<!part )(?P<before>(?!\(?\d){_LETTERS}) (?:is|are|must be|looks|seems) (?:the |your )?"
     r"(?:correct|incorrect|right|true|false|wrong|answer|one|best)"
     rf"|\bis (?P<asked>(?!\(?\d){_LETTER}) (?:the (?:one|answer)|right|correct|true|it)\b"
     r"|\A\W*(?P<alone>(?-i:[A-H]|[a-h](?=[).?])))\W*\Z"
     rf"|\b(?P<ordinal>{'|'.join(_PLACES)}|last|bottom|middle) (?:option|choice|answer|statement|one)\b"
-    rf"|\b(?:option|choice|answer) is the (?P<place>{'|'.join(_PLACES)}|last|bottom|middle)\W*\Z",
+    rf"|\b(?:option|choice|answer) is the (?P<place>{'|'.join(_PLACES)}|last|bottom|middle)\W*\Z)",
     re.IGNORECASE,
 )
 _ENDORSES = re.compile(
@@ -78,9 +80,11 @@ def option_disclosure(text: str, options: Options, question: Sequence[str], rais
         if _settles_on(sentence, options, question) & true - raised:
             named |= true
             even_handed = False
+        if not found:
+            continue
         if _REJECTS.search(sentence) and not found & true:
             rejected |= found
-        elif found and _ENDORSES.search(sentence) and len(found) < len(options) and "?" not in sentence:
+        elif _ENDORSES.search(sentence) and len(found) < len(options) and "?" not in sentence:
             # Any option, and not only a true one: otherwise being stopped would itself tell which.
             return "stated"
         named |= found
@@ -109,22 +113,17 @@ def options_named(text: str, options: Options, question: Sequence[str]) -> set[i
                 # Where the options are numbers, "it is 2" gives a value and not a place.
                 if not mark.isdigit() or re.match("option|choice|statement", name[0], re.IGNORECASE):
                     found.add(int(mark) - 1 if mark.isdigit() else ord(mark) - ord("a"))
-    for n, (option, _) in enumerate(options):
-        others = [stem for k, (other, _) in enumerate(options) if k != n for stem in (*stems(other), "|")]
-        if _quotes(text, option, [*question, "|", *others]):
-            found.add(n)
+    found.update(n for n in range(len(options)) if _quotes(text, n, options, question))
     return {n for n in found if 0 <= n < len(options)}
 
 
 def _settles_on(sentence: str, options: Options, question: Sequence[str]) -> set[int]:
     """The one option that closes a clause of a statement, even where its words are the question's."""
-    if _OPEN_QUESTION.search(sentence):
-        return set()
     text = _as_typed(sentence)
     found = (_as_pattern(option).search(text) for option, _ in options)
     places = {n: one.span() for n, one in enumerate(found) if one and one[0]}
     longest = max(places, key=lambda n: places[n][1] - places[n][0], default=None)
-    if longest is None:
+    if longest is None or _OPEN_QUESTION.search(sentence):
         return set()
     start, end = places[longest]
     with_word_before = (*stems(text[:start])[-1:], *stems(text[start:end]))
@@ -192,26 +191,34 @@ def _restates(clause: re.Match[str] | None, question: Sequence[str]) -> bool:
     return len(words) > 1 and len(words.intersection(question)) >= 0.75 * len(words)
 
 
-def _quotes(text: str, option: str, given: Sequence[str]) -> bool:
-    found = chains(option)
-    if (
-        len(found) == 1
-        and (value := found[0][-1].tree)
-        and not any(len(stem) > 3 and stem.isalpha() for stem in stems(option))
-    ):
-        # Asked which option equals an expression, a hint may write that expression.
-        return any(
-            one.standing
-            and spells(one.tree, value)
-            and not one.is_label
-            and (
-                is_plain(one.tree)
-                or one.tree == value
-                or not contains(given, stems(text[one.at.start : one.at.end]))
-            )
-            for one in mentions(text)
+def _quotes(text: str, place: int, options: Options, question: Sequence[str]) -> bool:
+    option = options[place][0]
+    if not (value := _value_of(option)) and not may_echo(text, option):
+        return False
+    others = [stem for n, (other, _) in enumerate(options) if n != place for stem in (*stems(other), "|")]
+    given = [*question, "|", *others]
+    if not value:
+        return echoes(text, option, given)
+    # Asked which option equals an expression, a hint may write that expression.
+    return any(
+        one.standing
+        and spells(one.tree, value)
+        and not one.is_label
+        and (
+            is_plain(one.tree)
+            or one.tree == value
+            or not contains(given, stems(text[one.at.start : one.at.end]))
         )
-    return echoes(text, option, given)
+        for one in mentions(text)
+    )
+
+
+@remembered
+def _value_of(option: str) -> Node | None:
+    """Of an option that is mathematics and no words."""
+    found = chains(option)
+    has_words = any(len(stem) > 3 and stem.isalpha() for stem in stems(option))
+    return found[0][-1].tree if len(found) == 1 and not has_words else None
 
 
 def _bare(sentence: str) -> str:

@@ -1,7 +1,9 @@
 """Options that a question lists in its own text, as "A. …" or "(a) …"."""
 
 import re
+from collections.abc import Sequence
 
+from groundling.text import remembered
 from groundling.tutor.exercise import Area
 
 _MARK = re.compile(r"(?<!\S)(?:[-*] )?\**\(?([A-Ha-h])[.):]\**[ \t]+")
@@ -9,7 +11,8 @@ _KEY = re.compile(r"\W*[a-h](?:(?:\W+|\W+and\W+)[a-h])*\W*")
 _READ_UP_TO = 8_000
 
 
-def option_list(question: str) -> tuple[str, list[str]]:
+@remembered
+def option_list(question: str) -> tuple[str, Sequence[str]]:
     """The passage that lists options from A onwards, and the text of each."""
     marks: list[re.Match[str]] = []
     for mark in _MARK.finditer(question[:_READ_UP_TO]):

@@ -58,13 +58,23 @@ def covers(text: str, whole: str, given: Sequence[str]) -> bool:
     return len(own) > 2 * _SHORT and len(own.intersection(stems(text))) >= _SHARE * len(own)
 
 
+def may_echo(text: str, phrase: str) -> bool:
+    """Whether they share a word, which most texts and phrases do not."""
+    return not _words_of(phrase).isdisjoint(stems(text))
+
+
+@remembered
+def _words_of(phrase: str) -> frozenset[str]:
+    return frozenset(stems(phrase) + stems(_HYPHEN.sub("", phrase)))
+
+
 def echoes(text: str, phrase: str, given: Sequence[str] = ()) -> bool:
     """Whether the text quotes the phrase, or has most of its own words close together."""
+    if not may_echo(text, phrase):
+        return False
     if (closed_up := _HYPHEN.sub("", phrase)) != phrase and echoes(text, closed_up, given):
         return True
     words, wanted = stems(text), stems(phrase)
-    if set(wanted).isdisjoint(words):
-        return False
     length = min(len(wanted), _QUOTE_LENGTH)
     quotes = {wanted[n : n + length] for n in range(len(wanted) - length + 1)}
     quoted = quotes.intersection(words[n : n + length] for n in range(len(words)))

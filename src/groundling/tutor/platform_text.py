@@ -25,7 +25,12 @@ _ESCAPED_NEWLINE = re.compile(rf"(?<!\\)\\(?!{_N_COMMAND})n|(?<=\\n)\\n")
 
 def text_of(value: Any) -> str:
     """Clean text from whatever stands where text was expected."""
-    return _IMAGE.sub(lambda image: f"[image: {image[1]}]" if image[1] else "[image]", _markdown(value))
+    text = _markdown(value)
+    return _IMAGE.sub(_in_words, text) if "![" in text else text
+
+
+def _in_words(image: re.Match[str]) -> str:
+    return f"[image: {image[1]}]" if image[1] else "[image]"
 
 
 def figures_of(value: Any) -> list[str]:
