@@ -243,7 +243,7 @@ class Settings(BaseModel):
             return self.data.expanduser()
         if self.on_lambda:
             return Path("/tmp/groundling")
-        return Path(self.environment.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "groundling"
+        return Path(self.environment.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share"), "groundling")
 
     @property
     def shared_folder(self) -> Path | None:

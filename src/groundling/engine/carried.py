@@ -40,7 +40,7 @@ class Mark(BaseModel):
 class Carried(BaseModel):
     summary: str = Field("", exclude=True)
     conversation: str = ""
-    mark: Mark = Mark()
+    mark: Mark = Field(default_factory=Mark)
     slices: dict[str, dict[str, Any]] = Field(default_factory=dict)
 
 

@@ -47,7 +47,7 @@ def tokenise(text: str, *, formula: bool = False, units: bool = False) -> list[T
     for token, after in zip(raw, [*raw[1:], _NOTHING], strict=False):
         before = tokens[-1] if tokens else _NOTHING
         if token.kind == "LETTERS" and not units and _is_only_a_word(token.value):
-            tokens.append(Token("WORD", *token[1:]))
+            tokens.append(Token("WORD", token.value, token.start, token.end))
         elif token.kind in _LETTER_KINDS:
             meanings = _as_operator(token, before, after) or (_as_unit if units else _as_symbols)(
                 token, before, after

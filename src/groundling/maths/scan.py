@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from groundling.maths.letters import tokenise
-from groundling.maths.parse import parse
+from groundling.maths.parse import MAX_TOKENS, parse
 from groundling.maths.tokens import OPERAND_ENDS, Token
 from groundling.maths.tree import MathError, Node
 from groundling.text import remembered
@@ -39,15 +39,21 @@ class Side:
 
     @cached_property
     def tree(self) -> Node | None:
-        try:
-            return parse(self.tokens)
-        except MathError:
-            return None
+        return _tree_of(self.tokens) if len(self.tokens) <= MAX_TOKENS else None
 
     @cached_property
     def key(self) -> str:
         """The same for the same expression in another notation, also for one that cannot be parsed."""
         return " ".join(_in_key(token) for token in self.tokens if token.kind not in _UNSEEN_IN_KEY)
+
+
+@lru_cache(maxsize=64)
+def _tree_of(tokens: tuple[Token, ...]) -> Node | None:
+    """Kept, since a text is read again in each of its spellings, and each time that it grows."""
+    try:
+        return parse(tokens)
+    except MathError:
+        return None
 
 
 def _in_key(token: Token) -> str:

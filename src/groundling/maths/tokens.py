@@ -62,33 +62,32 @@ class Scanner:
 
     def scan(self, start: int, end: int, *, formula: bool, upright: bool = False) -> None:
         """`formula` is for text between dollars, and `upright` for the inside of `\\text`."""
-        text = self._text
+        text, add = self._text, self.tokens.append
+        letters = "UPRIGHT" if upright else "ITALIC" if formula else "LETTERS"
         while start < end and (found := _TOKEN.match(text, start, end)):
             kind, stop = found.lastgroup, found.end()
             if kind == "digits":
                 value, stop = read_digits(
                     text, start, in_list=self._lists > 0, in_brackets=self._brackets > 0
                 )
-                self._add("NUMBER" if value else "OPAQUE", value, start, stop)
+                add(Token("NUMBER" if value else "OPAQUE", value, start, stop))
             elif kind == "letters":
                 word = found[0].lower()
                 if (word in WORDS or word == "a") and (read := read_words(text, start)):
                     value, stop = read
-                    self._add("NUMBER", value, start, stop)
+                    add(Token("NUMBER", value, start, stop))
                 else:
-                    self._add(
-                        "UPRIGHT" if upright else "ITALIC" if formula else "LETTERS", found[0], start, stop
-                    )
+                    add(Token(letters, found[0], start, stop))
+            elif kind in ("sign", "either_sign"):
+                if (meaning := self._sign(found[0], start, formula))[0] != "SKIP":
+                    add(Token(*meaning, start, stop))
             elif kind == "text":
                 self.scan(*found.span("text"), formula=False, upright=True)
             elif kind != "space":
-                for token_kind, token_value in self._meaning(found, formula):
-                    self._add(token_kind, token_value, start, stop)
+                for meaning in self._meaning(found, formula):
+                    add(Token(*meaning, start, stop))
             # Half of all matches would be the space after a word. At a line's start one may lead to a bullet.
             start = stop + (text.startswith(" ", stop) and text[stop - 1] != "\n")
-
-    def _add(self, kind: str, value: Any, start: int, end: int) -> None:
-        self.tokens.append(Token(kind, value, start, end))
 
     def _meaning(self, found: re.Match[str], formula: bool) -> Iterator[tuple[str, Any]]:
         match found.lastgroup, found[0]:
@@ -119,9 +118,6 @@ class Scanner:
             case "stars", written:
                 if self._between_operands(*found.span()):
                     yield ("TIMES", "*") if written == "*" else ("POWER", "^")
-            case _, written:
-                if (meaning := self._sign(written, found.start(), formula))[0] != "SKIP":
-                    yield meaning
 
     def _environment(self, edge: str, name: str) -> tuple[str, str]:
         if edge == "begin":

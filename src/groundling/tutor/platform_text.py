@@ -39,6 +39,8 @@ def figures_of(value: Any) -> list[str]:
 
 
 def _markdown(value: Any) -> str:
+    if isinstance(value, str):
+        return _tidied(value)
     if isinstance(value, dict):
         inner = next(
             (value[key] for key in ("text", "markdown", "content", "message", "value") if key in value), None
@@ -46,9 +48,7 @@ def _markdown(value: Any) -> str:
         return _markdown(inner if inner is not None else list(value.values()))
     if isinstance(value, list):
         return "\n".join(filter(None, map(_markdown, value)))
-    if value is None:
-        return ""
-    return _tidied(value if isinstance(value, str) else json.dumps(value))
+    return "" if value is None else _tidied(json.dumps(value))
 
 
 @remembered
