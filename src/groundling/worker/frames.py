@@ -1,7 +1,8 @@
 """The shim's two framings. A bad frame is reported, and reading goes on with the next."""
 
+import asyncio
 import re
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from io import BufferedIOBase
 from typing import NamedTuple
 
@@ -24,13 +25,26 @@ class BadFrame(NamedTuple):
     tail: bytes = b""
 
 
-def read_lines(stream: BufferedIOBase) -> Iterator[bytes | BadFrame]:
-    """One JSON text a line."""
-    while line := stream.readline(MAX_FRAME + 1):
+async def read_lines(stream: asyncio.StreamReader) -> AsyncIterator[bytes | BadFrame]:
+    """One JSON text a line. The stream's limit should be `MAX_FRAME`."""
+    while line := await _to_line_end(stream):
         if len(line) > MAX_FRAME:
-            yield BadFrame(too_large(), line[:_EDGE], _rest_of_line(stream, line))
+            head, tail = line[:_EDGE], line[-_EDGE:]
+            while not tail.endswith(b"\n") and (line := await _to_line_end(stream)):
+                tail = (tail + line[-_EDGE:])[-_EDGE:]
+            yield BadFrame(too_large(), head, tail)
         elif line.strip():
             yield line
+
+
+async def _to_line_end(stream: asyncio.StreamReader) -> bytes:
+    """Of a line that is over the stream's limit, as much as has come. `readline` would drop it."""
+    try:
+        return await stream.readuntil(b"\n")
+    except asyncio.LimitOverrunError as overrun:
+        return await stream.readexactly(overrun.consumed)
+    except asyncio.IncompleteReadError as last:
+        return last.partial
 
 
 def read_prefixed(stream: BufferedIOBase) -> Iterator[bytes | BadFrame]:

@@ -1,4 +1,4 @@
-"""JSON-RPC 2.0 over a transport. Threads read and write; handlers run on the main thread's event loop."""
+"""JSON-RPC 2.0 over a transport."""
 
 import asyncio
 import gc
@@ -6,17 +6,18 @@ import itertools
 import json
 import re
 import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from collections.abc import Coroutine
+from typing import Any, TypeVar
 
 from groundling.errors import GroundlingError, RequestError
 from groundling.logs import log_crash
 from groundling.mued.limits import read_json
 from groundling.worker import CRASHED, Handler
+from groundling.worker.connections import Send, serve
 from groundling.worker.frames import BadFrame
 from groundling.worker.transports import Ipc, Stdio
+
+Result = TypeVar("Result")
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
@@ -38,8 +39,8 @@ class JsonRpcServer:
         self._methods: dict[str, Handler] = {}
         self._stopping = False
         self._answering: set[asyncio.Task[Any]] = set()
-        self._unwritten = 0
-        self._written = threading.Condition()
+        self._sending: set[asyncio.Task[None]] = set()
+        self._calls = itertools.count(1)
 
     def chat(self, handler: Handler) -> None:
         self._methods["chat"] = handler
@@ -55,50 +56,28 @@ class JsonRpcServer:
             self._transport.close()
 
     async def _serve(self) -> None:
-        loop, stop = asyncio.get_running_loop(), asyncio.Event()
-        calls = itertools.count(1)
+        stop = asyncio.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
-            loop.add_signal_handler(number, stop.set)
-
-        @contextmanager
-        def respond(frame: bytes | BadFrame) -> Iterator[bytes | None]:
-            with self._owing_a_reply():
-                reply = asyncio.run_coroutine_threadsafe(self._dispatch(frame), loop).result()
-                yield None if reply is None else json.dumps({"jsonrpc": "2.0", **reply}).encode()
-            # Now that the reply has gone. Only a full collection empties Python's lists of spare tuples,
-            # which otherwise take thousands of turns to grow to 5 MB.
-            if next(calls) % _FULL_COLLECTION_EVERY == 0:
-                gc.collect()
-
-        def serve() -> None:
-            try:
-                self._transport.serve(respond)
-            finally:
-                with suppress(RuntimeError):  # the loop has already ended
-                    loop.call_soon_threadsafe(stop.set)
-
-        threading.Thread(target=serve, daemon=True).start()
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        serving = asyncio.create_task(serve(self._transport, self._respond))
+        serving.add_done_callback(lambda _: stop.set())
         await stop.wait()
         self._stopping = True
         self._transport.close()
         if self._answering:
             await asyncio.wait(self._answering)
-        await asyncio.to_thread(self._wait_until_written)
+        if self._sending:
+            await asyncio.wait(self._sending, timeout=_LAST_WORDS)
 
-    @contextmanager
-    def _owing_a_reply(self) -> Iterator[None]:
-        with self._written:
-            self._unwritten += 1
-        try:
-            yield
-        finally:
-            with self._written:
-                self._unwritten -= 1
-                self._written.notify()
-
-    def _wait_until_written(self) -> None:
-        with self._written:
-            self._written.wait_for(lambda: not self._unwritten, _LAST_WORDS)
+    async def _respond(self, frame: bytes | BadFrame, send: Send) -> None:
+        # A task of its own, so that no context variable passes from one call to the next.
+        reply = await _counted(self._dispatch(frame), self._answering)
+        if reply is not None:
+            await _counted(send(json.dumps({"jsonrpc": "2.0", **reply}).encode()), self._sending)
+        # Now that the reply has gone. Only a full collection empties Python's lists of spare tuples,
+        # which otherwise take thousands of turns to grow to 5 MB.
+        if next(self._calls) % _FULL_COLLECTION_EVERY == 0:
+            gc.collect()
 
     async def _dispatch(self, frame: bytes | BadFrame) -> dict[str, Any] | None:
         if isinstance(frame, BadFrame):
@@ -126,9 +105,6 @@ class JsonRpcServer:
             params = params[0]
         if self._stopping:
             return _error(call_id, INTERNAL_ERROR, GroundlingError("the worker is stopping"))
-        if task := asyncio.current_task():
-            self._answering.add(task)
-            task.add_done_callback(self._answering.discard)
         try:
             if method == "chat" and not isinstance(params, dict):
                 raise RequestError("should be an array that holds one request object", field="params")
@@ -139,6 +115,15 @@ class JsonRpcServer:
         except Exception as error:
             log_crash(method, error)
             return _error(call_id, INTERNAL_ERROR, GroundlingError(CRASHED))
+
+
+def _counted(
+    work: Coroutine[Any, Any, Result], unfinished: set[asyncio.Task[Result]]
+) -> asyncio.Task[Result]:
+    task = asyncio.create_task(work)
+    unfinished.add(task)
+    task.add_done_callback(unfinished.discard)
+    return task
 
 
 def _error(call_id: Any, code: int, error: GroundlingError) -> dict[str, Any]:
