@@ -4,6 +4,7 @@ import ipaddress
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
@@ -239,11 +240,13 @@ class Settings(BaseModel):
 
     @property
     def data_folder(self) -> Path:
-        if self.data:
-            return self.data.expanduser()
+        return self.data.expanduser() if self.data else self._default_folder
+
+    @cached_property
+    def _default_folder(self) -> Path:
         if self.on_lambda:
             return Path("/tmp/groundling")
-        return Path(self.environment.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share"), "groundling")
+        return Path(self.environment.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "groundling"
 
     @property
     def shared_folder(self) -> Path | None:

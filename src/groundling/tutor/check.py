@@ -85,10 +85,10 @@ class AnswerCheck:
         forms = [form for secret in self._key.secrets for form in secret.forms]
         for mention in mentions(text[:_MAX_TEXT]) if here else ():
             tree = mention.tree
-            may_be_claimed = (
+            may_be_claimed = mention.final and (
                 any(self._names_target(mention, secret) for secret in here) or mention.announced_as_final
             )
-            if not (may_be_claimed and mention.final and is_worked_out(tree)):
+            if not (may_be_claimed and is_worked_out(tree)):
                 continue
             if not (mention.side.complete or mention.at.after.startswith((" - ", " – "))):
                 continue

@@ -54,9 +54,9 @@ def _comes_to_it_in_base_units(mention: Mention, form: Form) -> bool:
         next(filter(None, map(read_unit, form.units)), None) if value and mention.tree.op != "pow" else None
     )
     base = in_base_units(exact, unit) if exact and unit else None
-    if base is None or base == exact or measures_another_thing(mention, form):
+    if base is None or base == exact or not equal(mention.tree, number(base), _ROUNDED_INPUTS):
         return False
-    return equal(mention.tree, number(base), _ROUNDED_INPUTS)
+    return not measures_another_thing(mention, form)
 
 
 def _is_for_a_calculator(answer: Node) -> bool:

@@ -86,7 +86,7 @@ def find_offer(message: str, secrets: Sequence[Secret], key: AnswerKey) -> Offer
         words = framed if is_put_forward and len(framed) <= 60 else said["words"] if said else ""
         wanted = words and any(secret.phrases for secret in secrets)
         return Offer(None, words, several=" or " in words) if wanted else None
-    if compound := _compound(message, secrets):
+    if any(secret.is_compound for secret in secrets) and (compound := _compound(message, secrets)):
         return compound
     if any(secret.bounded for secret in secrets) and _CUED_INEQUALITY.search(message):
         return Offer(None, framed)

@@ -41,7 +41,7 @@ class TutorState(BaseModel):
 
     def visit(self, key: str) -> QuestionState:
         """The question's state, now the most recent."""
-        self.questions[key] = self.questions.pop(key, None) or QuestionState()
+        self.questions[key] = self.questions.pop(key, QuestionState())
         return self.questions[key]
 
     def trim(self) -> None:

@@ -37,7 +37,7 @@ def slips(text: str, given: Collection[tuple[str, ...]] = ()) -> Iterator[Slip]:
     for before, chain in pairwise([(), *chains(text)]):
         if len(before) == 1 and (kind := false_calculus(text, before[0], chain[0])):
             yield Slip(Place(text, chain[0].start, chain[0].end), kind)
-        is_given = tuple(side.key for side in chain) in given
+        is_given = len(chain) > 1 and tuple(side.key for side in chain) in given
         for left, right in () if is_given else pairwise(chain):
             place = Place(text, left.start, right.end)
             kind = left.tree and right.tree and _false_line(place, left.tree, right.tree, right.approximate)
@@ -65,6 +65,6 @@ def _false_line(place: Place, left: Node, right: Node, approximate: bool) -> str
 
 def _is_equation(text: str, chain: Chain) -> bool:
     trees = [side.tree for side in chain if side.tree and not applies_function(side.tree)]
-    if len(chain) != 2 or len(trees) != 2 or not is_whole(Place(text, chain[0].start, chain[1].end), *chain):
+    if len(chain) != 2 or len(trees) != 2 or len(symbols(trees[0]) | symbols(trees[1])) != 1:
         return False
-    return len(symbols(trees[0]) | symbols(trees[1])) == 1
+    return is_whole(Place(text, chain[0].start, chain[1].end), *chain)
