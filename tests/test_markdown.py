@@ -35,7 +35,7 @@ def test_code_and_dollar_maths_are_left_alone(text):
 
 def test_sentences_do_not_cut_formulas_or_decimals():
     text = "Take $a. b$ as 3.14, e.g. here. It costs $5. Then $6?\n$$x!\n y$$"
-    assert sentences(text) == [
+    assert list(sentences(text)) == [
         "Take $a. b$ as 3.14, e.g. here. ",
         "It costs $5. ",
         "Then $6?\n",

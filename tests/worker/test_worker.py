@@ -11,7 +11,7 @@ import pytest
 from groundling.worker.frames import MAX_FRAME, BadFrame, read_prefixed, write_prefixed
 from tests.helpers.model_server import REPLY, ModelServer, error
 from tests.helpers.requests import content, example, plain, user
-from tests.helpers.shim import ROOT, WORKER, Shim
+from tests.helpers.shim import ROOT, WORKER, Shim, bare_environment
 
 # Set in the workflow that installs the platform's toolkit. Its `ipc` reader cuts long requests.
 ON_TOOLKIT = {"GROUNDLING_RPC": "lf-toolkit"} if os.environ.get("TEST_ON_LF_TOOLKIT") else {}
@@ -134,6 +134,42 @@ def test_a_length_that_is_too_long_never_costs_the_next_call():
         first, *later = read_prefixed(io.BytesIO(bad + sound + b"\r\n\r\n" + sound))
         assert later == [call, call]
         assert (first.head if isinstance(first, BadFrame) else first).startswith(call)
+
+
+@own_server
+def test_stdio_may_be_files(tmp_path):
+    calls, replies = tmp_path / "calls", tmp_path / "replies"
+    calls.write_bytes(b"".join(write_prefixed(b'{"id": %d, "method": "chat/health"}' % n) for n in (1, 2)))
+    with calls.open("rb") as given, replies.open("wb") as written:
+        env = bare_environment(tmp_path)
+        subprocess.run(WORKER, stdin=given, stdout=written, env=env, cwd=tmp_path, check=True, timeout=60)
+    with replies.open("rb") as written:
+        assert [json.loads(reply)["id"] for reply in read_prefixed(written)] == [1, 2]
+
+
+@own_server
+@pytest.mark.parametrize("size", [100, MAX_FRAME, MAX_FRAME + 1, 3 * MAX_FRAME])
+def test_ipc_answers_a_last_line_that_has_no_end(size):
+    call = b'{"id": 7, "method": "chat/health"}'.ljust(size)
+    with Shim("ipc") as shim, socket.socket(socket.AF_UNIX) as client:
+        client.connect(shim.endpoint)
+        client.sendall(call)
+        client.shutdown(socket.SHUT_WR)
+        reply = json.loads(client.makefile("rb").read())
+    assert (reply["id"], "error" in reply) == (7, size > MAX_FRAME)
+
+
+@own_server
+def test_a_client_that_never_reads_holds_up_neither_the_others_nor_the_end():
+    with Shim("ipc") as shim, socket.socket(socket.AF_UNIX) as deaf:
+        deaf.connect(shim.endpoint)
+        # The id is sent back, which makes a reply that no socket's buffer holds.
+        deaf.sendall(b'{"id": "%b", "method": "chat/health"}\n' % (b"x" * 4_000_000))
+        assert deaf.recv(1) == b"{"
+        assert shim.health()["status"] == "DEGRADED"
+        shim.process.terminate()
+        assert shim.process.wait(30) == 0
+        assert "Traceback" not in shim.log
 
 
 @own_server
