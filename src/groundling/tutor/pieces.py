@@ -16,7 +16,7 @@ _GAP = r"(?:[ -]|, |\\[,; ])?"
 def in_pieces(text: str, answer: Node) -> bool:
     whole = literal(answer)
     digits = str(abs(whole.value)) if whole and whole.value.denominator == 1 else ""
-    spaced = len(digits) > 3 and re.search(rf"(?<![\d.])0*{_GAP.join(digits)}(?!\d|\.\d)", text)
+    spaced = len(digits) > 3 and re.search(rf"(?=\d)(?<![\d.])0*{_GAP.join(digits)}(?!\d|\.\d)", text)
     if spaced and not spaced[0].replace(",", "").isdigit():
         return True
     if answer.op == "matrix":
