@@ -14,61 +14,53 @@ PAGE = (ROOT / "docs/developer/extending.md").read_text()
 
 
 @pytest.fixture
-def library(tmp_path, monkeypatch):
+def desk(tmp_path, monkeypatch):
     """Save the page's files as they stand before a heading. Each block follows the name of its file."""
     monkeypatch.setattr(sys, "path", [*sys.path])
 
     def save(until):
-        folder = tmp_path / "library"
-        (folder / "procedures").mkdir(parents=True)
+        folder = tmp_path / "desk"
+        folder.mkdir()
         for name, code in re.findall(r"`(\S+)`:\n\n```\w+\n(.*?)```", PAGE[: PAGE.index(until)], re.DOTALL):
-            with (folder / name).open("a" if name.endswith(".py") else "w") as file:
+            with (folder / name).open("a") as file:
                 file.write(code)
-        return {"GROUNDLING_ASSISTANTS": str(folder), "GROUNDLING_ASSISTANT": "library"}
+        return {"GROUNDLING_ASSISTANTS": str(folder), "GROUNDLING_ASSISTANT": "desk"}
 
     return save
 
 
 def offered(model):
-    return {one["function"]["name"]: one["function"] for one in model.replies[-1].body["tools"]}
+    return {one["function"]["name"] for one in model.replies[-1].body["tools"]}
 
 
-def test_the_first_tool(library, start, model):
-    chat = start(model.env, **library("## A tool that knows"))
-    model.say(calls(("free_rooms", {"people": 5})), "Elm has 8 seats, and Oak has 20.")
-    assert content(chat(plain("Is there a room for five?"))) == "Elm has 8 seats, and Oak has 20."
-    assert set(offered(model)) == {"free_rooms", "calculator"}
-    assert '{"Elm": 8, "Oak": 20}' in model.replies[-1].body["messages"][-1]["content"]
+def student(chat, user):
+    return Conversation(chat, {"conversationId": user, "user": {"userId": user}})
 
 
-def test_a_booking_needs_a_yes_and_belongs_to_its_caller(library, start, model):
-    env = library("## A skill")
-    without_model, chat = start(env), start(model.env, **env)
-    sam, kim = (
-        Conversation(without_model, {"conversationId": user, "user": {"userId": user}})
-        for user in ("sam", "kim")
-    )
-
-    def rooms_of(user, **arguments):
-        model.understand(("toolbox", {}))
-        model.say(calls(("my_rooms", arguments)), "Here you are.")
-        [step] = steps(chat(plain("What have I got?") | {"user": {"userId": user}}), "tool")
-        return step["observation"]
-
-    assert "Shall I book Elm?" in content(sam.say("Please book Elm"))
-    assert rooms_of("sam") == "None."
-    assert content(sam.say("yes")) == "Elm is yours."
-    kim.say("Please book Elm")
-    assert "Elm is taken." in content(kim.say("yes"))
-    assert [rooms_of("sam"), rooms_of("kim")] == ["Elm", "None."]
-    assert rooms_of("kim", caller={"user_id": "sam"}) == "Error: caller is not a known key"
-    assert "- my_rooms: The rooms that the user has booked." in model.readings[-1].system
-    assert "book_room" not in offered(model)
-    assert offered(model)["my_rooms"]["parameters"]["properties"] == {}
+def test_the_first_tool_is_offered_beside_the_desks_procedures(desk, start, model):
+    env = desk("## Tools that know")
+    assert "Which room would you like?" in content(student(start(env), "alice").say("Book a study room"))
+    model.understand(("toolbox", {}))
+    model.say(calls(("transcript_fee", {"speed": "express", "copies": 2})), "They cost 30 pounds.")
+    reply = start(model.env, **env)(plain("What do two express transcripts cost?"))
+    assert content(reply) == "They cost 30 pounds."
+    assert '{"pounds": 30}' in model.replies[-1].body["messages"][-1]["content"]
+    assert offered(model) == {"transcript_fee", "calculator"}
 
 
-def test_the_skill_is_chosen_and_its_schema_filled_by_one_call(library, start, model):
-    env = library("## What a tool takes") | {"GROUNDLING_ASSISTANT": "desk"}
+def test_the_desks_procedure_writes_to_the_readers_registry_after_a_yes(desk, start):
+    chat = start(desk("## A skill"))
+    alice, kim, bob = (student(chat, user) for user in ("alice", "kim", "bob"))
+    for message in ("I need an official transcript", "express"):
+        alice.say(message)
+    assert "Shall I order your official transcript" in content(alice.say("alice@example.org"))
+    assert content(alice.say("yes")) == "The registry has your order, number 1."
+    assert "your record shows unpaid fees" in content(kim.say("I need an official transcript"))
+    assert "not on our register" in content(bob.say("I need an official transcript"))
+
+
+def test_the_skill_is_chosen_and_its_schema_filled_by_one_call(desk, start, model):
+    env = desk("## What a tool takes") | {"GROUNDLING_ASSISTANT": "library"}
     model.understand(("Fines", {"days_late": 7}))
     assert (
         content(start(model.env, **env)(plain("Mi libro lleva una semana de retraso")))
@@ -76,3 +68,20 @@ def test_the_skill_is_chosen_and_its_schema_filled_by_one_call(library, start, m
     )
     assert len(model.received) == 1
     assert content(start(env)(plain("What is the fine if I am late?"))) == "The fine is 30p a day."
+
+
+def test_a_model_can_neither_set_the_caller_nor_see_a_tool_that_writes(desk, start, model, tmp_path):
+    env = desk("## A skill")
+    file = tmp_path / "desk/desk.yaml"
+    file.write_text(file.read_text().replace("calculator", "registry:student_record"))
+    chat = start(model.env, **env)
+
+    def record_of(user, **arguments):
+        model.understand(("toolbox", {}))
+        model.say(calls(("student_record", arguments)), "Here you are.")
+        *_, step = steps(chat(plain("Do I owe anything?") | {"user": {"userId": user}}), "tool")
+        return step["observation"]
+
+    assert [record_of("alice"), record_of("kim")] == ['{"unpaid_fees": false}', '{"unpaid_fees": true}']
+    assert record_of("alice", caller={"user_id": "kim"}) == "Error: caller is not a known key"
+    assert offered(model) == {"transcript_fee", "student_record"}

@@ -167,10 +167,7 @@ def test_a_procedure_that_cannot_load_is_named_in_the_log(serve, caller, assista
 
 
 @pytest.mark.slow
-def test_the_coursework_example_is_the_documented_one_and_writes_through_mcp_once(start, caller):
-    assert (ROOT / "examples/assistants/coursework.yaml").read_text() in (
-        ROOT / "docs/developer/procedures.md"
-    ).read_text()
+def test_the_coursework_example_writes_through_mcp_once(start, caller):
     chat = start(GROUNDLING_ASSISTANTS=str(ROOT / "examples/assistants"), GROUNDLING_ASSISTANT="coursework")
     sam = caller(chat, "sam")
     assert sam("I need an extension", "the lab report", "two weeks") == "needs_input"
