@@ -166,20 +166,16 @@ def test_a_slip_in_a_command_would_be_seen(line, unknown):
     assert unknown_words(line) == [unknown]
 
 
-def test_the_table_of_commands_has_every_command_and_option_and_no_other():
+def test_the_table_of_commands_has_every_command_and_no_other():
     table = (ROOT / "docs/interfaces.md").read_text().partition("## The request")[0]
     usages = re.findall(r"`([a-z].*?)`", "".join(re.findall(r"^\|[^|]*", table, re.MULTILINE)))
     assert {usage: unknown_words(usage) for usage in usages if unknown_words(usage)} == {}
-    # Some options are described once for many commands, or on a page of their own.
-    shared = {
-        "eval": re.search(r"^\| `eval`.*", table, re.MULTILINE)[0],
-        "simulate": (ROOT / "docs/developer/evaluating.md").read_text(),
-    }
-    for name, command in commands():
-        rows = re.findall(rf"^\|[^|]*`{name}\b.*", table, re.MULTILINE)
-        assert rows, name
-        described = "".join(rows) + shared.get(name.split()[0], "")
-        assert options(command) - {"--json", *re.findall(r"--[a-z-]+", described)} == set(), name
+    assert [name for name, _ in commands() if not any(usage.startswith(name) for usage in usages)] == []
+
+
+def test_every_option_has_help_since_the_manual_leaves_them_to_it():
+    listed = [(name, one) for name, command in commands() for one in command.params]
+    assert [(name, one.opts) for name, one in listed if one.opts[0].startswith("--") and not one.help] == []
 
 
 def test_every_route_is_documented(model_free):
@@ -232,6 +228,11 @@ def test_a_persona_from_the_platforms_tutor_runs(start, model, assistants):
     files = assistants(socratic=block("operator/lambda.md", "yaml"))
     start(model.env, **files, GROUNDLING_ASSISTANT="socratic")(example("projectile"))
     assert "one short question at a time" in model.replies[0].system
+
+
+def test_the_documented_procedure_is_the_service_desks():
+    procedure = ROOT / "src/groundling/assistants/servicedesk/procedures/cancel_booking.yaml"
+    assert block("developer/procedures.md", "yaml") == procedure.read_text()
 
 
 def test_the_example_assistant_is_the_documented_one_and_runs(start, model):

@@ -1,4 +1,7 @@
-"""Every setting, read once: from the environment, then `.env`, then a secret on AWS."""
+"""Every setting, read once: from the environment, then `.env`, then a secret on AWS.
+
+pydantic-settings would not do: a `.env` may be UTF-16, and providers name their own variables.
+"""
 
 import ipaddress
 import os

@@ -1,4 +1,7 @@
-"""What a turn tells its client as it goes. `done` is always last, and holds the whole response."""
+"""What a turn tells its client as it goes. `done` is always last, and holds the whole response.
+
+They do not use LangGraph's stream writer, since a turn that never enters the graph sends them too.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,7 @@
-"""Folding messages into the summary: one call to the summary model, or an extract where there is none."""
+"""Folding messages into the summary: one call to the summary model, or an extract where there is none.
+
+It is a task beside the graph. A graph runs in lockstep, so a revision would wait for such a node.
+"""
 
 import asyncio
 import json

@@ -1,4 +1,7 @@
-"""Reading files and uploads into documents. A file that fails is yielded as an `Unreadable`."""
+"""Reading files and uploads into documents. A file that fails is yielded as an `Unreadable`.
+
+pandoc would not do: it keeps Word's hidden text, and drops text boxes and the text of unknown LaTeX commands.
+"""
 
 import io
 import os

@@ -1,4 +1,5 @@
 // Bar and line charts as SVG, with their data as a table.
+// Chart libraries need inline styles, which the page's security policy forbids.
 
 import { el, put, svg } from "./dom.js";
 
