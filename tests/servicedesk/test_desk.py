@@ -106,9 +106,10 @@ def test_a_no_before_a_new_value_corrects_it(campus):
     assert "from 16:00" in alice.reply
 
 
-def test_a_number_from_a_list_is_no_other_value(campus):
+@pytest.mark.parametrize("choice", ["2", "the optics one", "optics one please", "the one for optics"])
+def test_the_choice_of_a_record_is_no_other_value(campus, choice):
     alice = Caller(campus)
-    alice("I need an extension", "2")
+    alice("I need an extension", choice)
     assert "How many more days?" in alice.reply
 
 

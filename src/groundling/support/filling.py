@@ -14,7 +14,7 @@ from groundling.support.procedures.format import Procedure, Slot
 from groundling.support.procedures.hedges import is_denied
 from groundling.support.procedures.templates import shown
 from groundling.support.procedures.times import PERIOD, read_period
-from groundling.support.procedures.values import Reading, free_text, invalid, mentions, offers
+from groundling.support.procedures.values import Reading, free_text, invalid, mentions, offers, with_unit
 from groundling.support.state import Task, Unread, Waiting
 
 Readings = dict[str, Reading]
@@ -184,6 +184,8 @@ class Filler:
         return slot.name not in self._task.values or slot.type != asked.type or named
 
     def _take(self, slot: Slot, reading: Reading | None) -> None:
+        if reading and slot.type == "number" and reading.value:
+            reading = replace(reading, words=with_unit(slot, reading.words, self._left))
         if reading:
             self._found[slot.name] = reading
             self._left = (

@@ -110,6 +110,19 @@ def test_a_value_that_is_denied_is_not_taken(kind, text):
     assert mentions(kind, text, asked=True) == []
 
 
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        *((text, True) for text in ("one", "Just one, please", "make it one", "one copy", "for one week")),
+        *((text, False) for text in ("the blue one", "for one of my essays", "one with a screen")),
+        ("my essay one is late", False),
+    ],
+)
+def test_one_is_a_number_only_where_it_counts(text, counts):
+    slot = Slot(name="copies", type="number", question="How many?")
+    assert [one.value for one in mentions(slot, text, asked=True)] == (["1"] if counts else [])
+
+
 def test_a_date_that_must_be_ahead_is_the_next_such_day():
     past = today() - timedelta(40)
     [reading] = mentions(slot("date", min="today"), f"15 {past:%B}", asked=True)

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from groundling.files import wording
+from groundling.stemming import stem
 from groundling.support.procedures.addresses import find_address
 from groundling.support.procedures.dates import DATE, Ambiguous, read_date, today
 from groundling.support.procedures.format import Slot
@@ -28,6 +29,7 @@ _NUMBER = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _UNIT = re.compile(r"(?: more| extra)? ?\b(minute|hour|day|week|month|year)s?\b", re.IGNORECASE)
+_ENDS_ON_ONE = re.compile(r"(?i)(?:^|[,.;] |\b(?:for|by|to|it|just|only) )one(?: please| more)?(?:[,.;?!]|$)")
 _PATTERNS = {"email": _EMAIL, "date": DATE, "number": _NUMBER, "time": TIME, "duration": DURATION}
 _DISOWNED = re.compile(
     r"(?:\bnot|n['’]t|\binstead of|\brather than|\bexcept|\bkeep)"
@@ -74,7 +76,25 @@ def offers(slot: Slot, text: str) -> list[tuple[Reading, bool]]:
     read, places = (text, range(len(text) + 1)) if worded else in_digits(text)
     matches = islice(pattern.finditer(read), None if worded else _MAX_VALUES)
     spans = ((found, places[found.start()], places[found.end()]) for found in matches)
-    return [(_read(slot, found, text[start:end]), is_denied(text, start, end)) for found, start, end in spans]
+    return [
+        (_read(slot, found, text[start:end]), is_denied(text, start, end))
+        for found, start, end in spans
+        if slot.type != "number" or text[start:end].lower() != "one" or _one_counts(slot, text, start, end)
+    ]
+
+
+def _one_counts(slot: Slot, text: str, start: int, end: int) -> bool:
+    """The word is as often a pronoun ("the optics one", "one of my essays"), so it must be shown to count."""
+    following = re.findall(r"^ (\w{3,})", text[end:].lower())
+    if _UNIT.match(text, end) or set(map(stem, following)) & set(map(stem, slot.noun.lower().split())):
+        return True
+    return any(found.start() <= start < found.end() for found in _ENDS_ON_ONE.finditer(text))
+
+
+def with_unit(slot: Slot, words: str, text: str) -> str:
+    """A number's words, with the slot's own unit where that follows them in the text."""
+    unit, said = _UNIT.search(slot.noun), _UNIT.match(text.partition(words)[2])
+    return words + said[0] if unit and said and unit[1].lower() == said[1].lower() else words
 
 
 def free_text(slot: Slot, text: str) -> Reading:

@@ -29,7 +29,7 @@ steps:
   - id: confirm
     type: interrupt
     action: confirm
-    message: Shall I extend {work.title}, now due on {work.due}, by {days} days? Your reason is “{reason}”.
+    message: Shall I extend {work.title}, now due on {work.due}, by {days} day(s)? Your reason is “{reason}”.
     on_accept: extend
   - id: extend
     type: tool_call
