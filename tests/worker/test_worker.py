@@ -148,6 +148,17 @@ def test_stdio_may_be_files(tmp_path):
 
 
 @own_server
+@pytest.mark.parametrize("closed", ["<&-", ">&-"])
+def test_a_closed_stream_is_named(closed, tmp_path):
+    command = ["sh", "-c", f'exec "$@" {closed}', "sh", *WORKER]
+    ended = subprocess.run(
+        command, env=bare_environment(tmp_path), capture_output=True, text=True, timeout=60
+    )
+    assert (ended.returncode, ended.stderr.count("\n")) == (1, 1)
+    assert "standard input or output is closed" in ended.stderr
+
+
+@own_server
 @pytest.mark.parametrize("size", [100, MAX_FRAME, MAX_FRAME + 1, 3 * MAX_FRAME])
 def test_ipc_answers_a_last_line_that_has_no_end(size):
     call = b'{"id": 7, "method": "chat/health"}'.ljust(size)

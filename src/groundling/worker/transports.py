@@ -16,6 +16,8 @@ _LISTEN_WITHIN = 11
 
 class Stdio:
     def __init__(self) -> None:
+        if not (sys.stdin and sys.stdout):
+            raise SetupError("EVAL_RPC_TRANSPORT is 'stdio', but standard input or output is closed")
         # Keep the real streams to ourselves, so that no library's print or child process can touch a frame.
         self.input = os.fdopen(os.dup(0), "rb")
         self.output = os.fdopen(os.dup(1), "wb")
