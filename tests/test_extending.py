@@ -1,6 +1,8 @@
 """The tutorial's own code is run, as a reader would save it."""
 
 import re
+import shlex
+import subprocess
 import sys
 
 import pytest
@@ -11,6 +13,26 @@ from tests.helpers.shim import ROOT
 from tests.helpers.skills import steps
 
 PAGE = (ROOT / "docs/developer/extending.md").read_text()
+LOCKER_TOOL = '''
+import groundling
+
+@groundling.tool(writes=True)
+def rent(weeks: int) -> str:
+    """Rent a locker."""
+    return f"Yours for {weeks} weeks."
+'''
+LOCKER_PROCEDURE = """
+intent: rent_locker
+category: lockers
+title: rent a locker
+examples: [Rent a locker, I want to rent a locker, I need a locker, Can I get a locker?, A locker please]
+required_data:
+  - {name: weeks, type: number, question: "For how many weeks?"}
+steps:
+  - {id: ask, type: interrupt, action: confirm, message: "Rent it for {weeks} weeks?", on_accept: rent}
+  - {id: rent, type: tool_call, tool: rent, arguments: {weeks: "{weeks}"}, next: done}
+  - {id: done, type: llm_response, message: "{rent.text}"}
+"""
 
 
 @pytest.fixture
@@ -50,13 +72,32 @@ def test_the_first_tool_is_offered_beside_the_desks_procedures(desk, start, mode
 
 def test_the_desks_procedure_writes_to_the_readers_registry_after_a_yes(desk, start):
     chat = start(desk("## A skill"))
-    alice, kim, bob = (student(chat, user) for user in ("alice", "kim", "bob"))
+    alice, bob, dan = (student(chat, user) for user in ("alice", "bob", "dan"))
     for message in ("I need an official transcript", "express"):
         alice.say(message)
     assert "Shall I order your official transcript" in content(alice.say("alice@example.org"))
     assert content(alice.say("yes")) == "The registry has your order, number 1."
-    assert "your record shows unpaid fees" in content(kim.say("I need an official transcript"))
-    assert "not on our register" in content(bob.say("I need an official transcript"))
+    assert "your record shows unpaid fees" in content(bob.say("I need an official transcript"))
+    assert "not on our register" in content(dan.say("I need an official transcript"))
+
+
+def test_a_copy_of_the_desk_takes_a_new_procedure_with_a_tool_of_its_own(desk, start, tmp_path):
+    env, folder = desk("## A skill"), tmp_path / "desk"
+    [copying] = re.findall(r"^\$ (cp .*)", (ROOT / "docs/developer/procedures.md").read_text(), re.MULTILINE)
+    (tmp_path / "src").symlink_to(ROOT / "src")
+    subprocess.run(shlex.split(copying), cwd=tmp_path, check=True)
+    file = folder / "desk.yaml"
+    file.write_text(
+        file.read_text()
+        .replace("bundled:", "")
+        .replace("[registry:student", "[lockers:rent, registry:student")
+    )
+    (folder / "lockers.py").write_text(LOCKER_TOOL)
+    (folder / "servicedesk/procedures/locker.yaml").write_text(LOCKER_PROCEDURE)
+    alice = student(start(env), "alice")
+    assert content(alice.say("I want to rent a locker for 6 weeks")) == "Rent it for 6 weeks?"
+    assert content(alice.say("no, 8 weeks")).endswith("Rent it for 8 weeks?")
+    assert content(alice.say("yes")) == "Yours for 8 weeks."
 
 
 def test_the_skill_is_chosen_and_its_schema_filled_by_one_call(desk, start, model):
@@ -82,6 +123,6 @@ def test_a_model_can_neither_set_the_caller_nor_see_a_tool_that_writes(desk, sta
         *_, step = steps(chat(plain("Do I owe anything?") | {"user": {"userId": user}}), "tool")
         return step["observation"]
 
-    assert [record_of("alice"), record_of("kim")] == ['{"unpaid_fees": false}', '{"unpaid_fees": true}']
-    assert record_of("alice", caller={"user_id": "kim"}) == "Error: caller is not a known key"
+    assert [record_of("alice"), record_of("bob")] == ['{"unpaid_fees": false}', '{"unpaid_fees": true}']
+    assert record_of("alice", caller={"user_id": "bob"}) == "Error: caller is not a known key"
     assert offered(model) == {"transcript_fee", "student_record"}
