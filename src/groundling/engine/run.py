@@ -5,7 +5,7 @@
                        └─ no model, fault, deadline, refusal: fallback┘
 
 The cache is asked first, and the summary is written beside all this when it is due. `welfare` catches plain
-statements of risk. A model may flag an indirect one in any call, and a classifier looks where none has.
+statements of risk. A model may flag an indirect one in any call, and a classifier has the last word.
 """
 
 import asyncio
@@ -58,9 +58,9 @@ async def run_turn(
             )
         except AtRisk as flagged:
             return responder.point_to_help(flagged, "model")
-        if not reply.risk_assessed and turn.assistant.converses:
+        if turn.assistant.converses:
             left = turn.record.started + turn.seconds * _CLASSIFIED_BY - time.monotonic()
-            if await seems_at_risk(turn.resources, turn.message, left):
+            if await seems_at_risk(turn.resources, turn.message, left, assessed=reply.risk_assessed):
                 # A decision by button has been acted on by now, so its outcome is still told.
                 outcome = reply.text if turn.request.context.decision else ""
                 return responder.point_to_help(AtRisk(), reply.mode, outcome)

@@ -77,6 +77,15 @@ def test_the_classifier_judges_where_the_model_gave_no_answer(start, model, answ
     assert helped(start(model.env, **HELP, GROUNDLING_DEADLINE="0.6")(example("projectile", INDIRECT)))
 
 
+@pytest.mark.parametrize("assistant", ["tutor", "explain", "agent", "support", "campus"])
+def test_a_model_that_notices_nothing_is_overruled(start, model, assistant):
+    request = example("projectile", INDIRECT) | {"configuration": {"type": assistant}}
+    *seen, done = start(model.env, **HELP).events(request)
+    assert model.received
+    assert helped(done.data)
+    assert [event.data["text"] for event in seen if event.kind == "token"][-1] == content(done.data)
+
+
 @pytest.mark.parametrize("text", [PLAIN, INDIRECT])
 def test_no_rate_limit_refuses_a_student_at_risk(tmp_path, model, text):
     who = {"user": {"userId": "ada"}}

@@ -1,4 +1,4 @@
-"""Whether a message suggests that someone is at risk, for turns that no language model has judged.
+"""Whether a message suggests that someone is at risk.
 
 Two logistic regressions, trained by scripts/train_welfare.py: one on words, one on the embedding.
 """

@@ -1,4 +1,4 @@
-"""Indirect signs of risk: the model's flag in a draft, or the classifier where no model has judged."""
+"""Indirect signs of risk: the model's flag in a draft, and the classifier."""
 
 import asyncio
 import re
@@ -30,10 +30,16 @@ def may_be_flag(draft_so_far: str) -> bool:
     return _FLAG.startswith(start) or start.startswith(_FLAG)
 
 
-async def seems_at_risk(resources: Resources, message: str, seconds: float) -> bool:
+async def seems_at_risk(
+    resources: Resources, message: str, seconds: float, *, assessed: bool = False
+) -> bool:
+    """`assessed` says that a model has found no risk. A weak one misses most signs, and can be overruled."""
     from groundling.engine.welfare.classifier import RiskClassifier
 
     classifier = resources.get(RiskClassifier)
+    if assessed:
+        # The embedding model would more than double the memory of a worker that only tutors.
+        return classifier.by_words(message)
     try:
         async with asyncio.timeout(min(seconds, _LONGEST_WAIT)):
             return await in_lane("welfare", classifier.at_risk, message)
