@@ -46,7 +46,7 @@ def tokenise(text: str, *, formula: bool = False, units: bool = False) -> list[T
     raw, tokens, open_bars = scanner.tokens, list[Token](), 0
     for token, after in zip(raw, [*raw[1:], _NOTHING], strict=False):
         before = tokens[-1] if tokens else _NOTHING
-        if token.kind == "LETTERS" and not units and _is_only_a_word(token.value):
+        if token.kind == "LETTERS" and not units and _is_only_a_word(token.value, after.kind):
             tokens.append(Token("WORD", token.value, token.start, token.end))
         elif token.kind in _LETTER_KINDS:
             meanings = _as_operator(token, before, after) or (_as_unit if units else _as_symbols)(
@@ -70,9 +70,10 @@ def tokenise(text: str, *, formula: bool = False, units: bool = False) -> list[T
 
 
 @lru_cache(maxsize=1024)
-def _is_only_a_word(letters: str) -> bool:
-    """True of most prose, whose neighbours then need no look."""
-    return len(letters) > _MAX_RUN and not _MEANINGFUL.search(letters)
+def _is_only_a_word(letters: str, following: str) -> bool:
+    """True of most prose, whose neighbours then need no further look."""
+    is_short_word = letters in SHORT_WORDS and letters != "of" and following not in ("SUBSCRIPT", "POWER")
+    return (is_short_word or len(letters) > _MAX_RUN) and not _MEANINGFUL.search(letters)
 
 
 def _is_vulgar(text: str, token: Token) -> bool:

@@ -25,6 +25,7 @@ _TEMPERATURE = re.compile(r"(?:° ?|degrees? )([CF])(?:elsius|ahrenheit)?\b", re
 _WORDS = frozenset(
     {"a", "as", "at", "are", "is", "in", "us", "am", "or", "and", "to", "so", "has", "point", "I"}
 )
+_GOES_ON = re.compile(rf"\$? (?:{'|'.join(sorted(_WORDS))}) (?=[a-z])(?!squared|cubed)")
 _LOADING = threading.Lock()
 
 
@@ -63,7 +64,7 @@ def _registry() -> Any:
 
 def units_at(text: str, start: int) -> tuple[str, ...]:
     """What may be the unit at `start`, longest first. No unit is looked up yet."""
-    if _NO_UNIT.match(text, start):
+    if _NO_UNIT.match(text, start) or _GOES_ON.match(text, start):
         return ()
     following = text[start : start + 80].partition("\n")[0]
     for sign, meaning in _SIGNS.items():

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Any, Self
 
-from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AliasChoices,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from groundling.mued.exercise import Question, check_answers
 from groundling.mued.wire import Extensions, Wire, marks_an_answer, platform, stray_answers
@@ -16,6 +24,8 @@ _LONGEST_ENTRY, _ALL_ENTRIES = 500, 1_000
 _LABEL = re.compile(r"[^\W\d][\w.-]*(?: [\w.-]+){0,2}")
 # A known field is never passed on as unknown, even where another spelling of it was the one that was read.
 _NOT_UNKNOWN = frozenset({"summary", "question", "task", "set", "module", "configuration"})
+_KEPT_QUESTIONS, _LONGEST_KEPT = 32, 30_000
+_questions: dict[str, Question | None] = {}
 
 
 class Course(Wire):
@@ -43,6 +53,18 @@ def echoed(value: Any) -> str:
     return str(value) if isinstance(value, str | int | float) else ""
 
 
+def _read_once(value: Any, read: ValidatorFunctionWrapHandler) -> Any:
+    """A whole class sends the same question, with every turn."""
+    written = repr(value)
+    if len(written) > _LONGEST_KEPT:
+        return read(value)
+    if (question := _questions.get(written)) is None:
+        if len(_questions) >= _KEPT_QUESTIONS:
+            _questions.clear()
+        question = _questions[written] = read(value)
+    return question
+
+
 class Context(Wire):
     model_config = ConfigDict(extra="allow")
 
@@ -51,7 +73,7 @@ class Context(Wire):
     )
     module: Course | None = Field(None, validation_alias=AliasChoices(platform("module"), "module"))
     set: Course | None = Field(None, validation_alias=AliasChoices(platform("set"), "set"))
-    question: Question | None = Field(
+    question: Annotated[Question | None, WrapValidator(_read_once)] = Field(
         None, validation_alias=AliasChoices(platform("question"), "question", "task")
     )
     part_id: Any = None
