@@ -1,11 +1,8 @@
 """The stemmer for comparing words in memory. The indexes stem their own text."""
 
-from functools import lru_cache
-
 from Stemmer import Stemmer
 
 
-@lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """What the forms of a lower-case English word share: "batteries" and "battery" give "batteri"."""
     # A stemmer cannot be shared between threads, and making one costs about a microsecond.

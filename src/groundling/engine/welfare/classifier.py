@@ -7,8 +7,8 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property, lru_cache
-from itertools import chain, pairwise
+from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -119,16 +119,11 @@ def terms(text: str) -> list[str]:
     folded = re.sub("['’]", "", without_accents(text).casefold())
     words = ["0" if word.isdigit() else word for word in _WORD.findall(folded)]
     pairs = map(" ".join, pairwise([*words, "$"]))
-    pieces = chain.from_iterable(map(_pieces, words))
+    marked = [f"<{word}>" for word in words if len(word) >= _PIECE]
+    pieces = (f"~{word[at : at + _PIECE]}" for word in marked for at in range(len(word) - _PIECE + 1))
     themes = [_THEME_OF[word] for word in words if word in _THEME_OF]
     near = (first + second for at, first in enumerate(themes) for second in themes[at + 1 : at + 3])
     return list(dict.fromkeys([*words, *pairs, *pieces, *themes, *near]))
-
-
-@lru_cache(maxsize=1024)
-def _pieces(word: str) -> tuple[str, ...]:
-    marked = f"<{word}>" if len(word) >= _PIECE else ""
-    return tuple(f"~{marked[at : at + _PIECE]}" for at in range(len(marked) - _PIECE + 1))
 
 
 def features(found: Iterable[str]) -> dict[str, float]:
