@@ -170,7 +170,8 @@ def test_the_table_of_commands_has_every_command_and_no_other():
     table = (ROOT / "docs/interfaces.md").read_text().partition("## The request")[0]
     usages = re.findall(r"`([a-z].*?)`", "".join(re.findall(r"^\|[^|]*", table, re.MULTILINE)))
     assert {usage: unknown_words(usage) for usage in usages if unknown_words(usage)} == {}
-    assert [name for name, _ in commands() if not any(usage.startswith(name) for usage in usages)] == []
+    listed = "\n".join(usages)
+    assert [name for name, _ in commands() if not re.search(rf"(?m)^{name}\b", listed)] == []
 
 
 def test_every_option_has_help_since_the_manual_leaves_them_to_it():

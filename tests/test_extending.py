@@ -126,3 +126,6 @@ def test_a_model_can_neither_set_the_caller_nor_see_a_tool_that_writes(desk, sta
     assert [record_of("alice"), record_of("bob")] == ['{"unpaid_fees": false}', '{"unpaid_fees": true}']
     assert record_of("alice", caller={"user_id": "bob"}) == "Error: caller is not a known key"
     assert offered(model) == {"transcript_fee", "student_record"}
+    assert "- student_record: Whether the student owes fees." in model.readings[-1].system
+    schemas = {one["function"]["name"]: one["function"] for one in model.replies[-1].body["tools"]}
+    assert schemas["student_record"]["parameters"]["properties"] == {}
