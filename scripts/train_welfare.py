@@ -26,6 +26,9 @@ FOLDS = 5
 # The share of each harmless kind that may be flagged in cross-validation. Even the ordinary phrases
 # were written to lie near the boundary, so real traffic is flagged far less often.
 FALSE_ALARMS = {"lookalikes": 0.05, "ordinary": 0.01}
+# Of the phrases at risk that the embedding would catch, the share whose words may keep them from it.
+# Keeping every one would send a quarter of all messages there.
+LOST_AT_THE_GATE = 0.01
 WORDS_PENALTY, EMBEDDING_PENALTY = 0.05, 0.15
 STEPS = 1000
 
@@ -134,8 +137,7 @@ def thresholds(scores: dict[Phrase, list[tuple[float, float]]]) -> dict[str, flo
         for phrase, pairs in scores.items()
         if phrase.kind == "at_risk"
     ]
-    # Just below every phrase at risk that the embedding goes on to catch.
-    gate = round(min(max(by_words) for by_words in caught if by_words) - 0.1, 2)
+    gate = round(float(np.quantile([max(by_words) for by_words in caught if by_words], LOST_AT_THE_GATE)), 2)
     return {"words": words, "both": together, "gate": gate}
 
 

@@ -31,7 +31,7 @@ async def exact_reply(turn: Turn, skill: Skill, request: BaseModel | None) -> Re
         turn.trace.verdict("veto", False)
         return None
     mode: Mode = "model" if turn.trace.has("understand", "model") else "shortcut"
-    return Reply(text, mode, risk_assessed=turn.trace.has("understand"))
+    return Reply(text, mode)
 
 
 async def fallback_reply(turn: Turn, skill: Skill, reason: FallbackReason) -> Reply:
@@ -43,6 +43,4 @@ async def fallback_reply(turn: Turn, skill: Skill, reason: FallbackReason) -> Re
     except Exception as error:
         log_crash("the model-free reply", error)
     text = turn.filter(with_dollar_maths(text or turn.evidence.as_reply())) or WORDING["last_resort"]
-    # A model whose drafts were stopped has read the message, and flagged no risk.
-    assessed = turn.trace.has("understand") or (turn.trace.has("model") and turn.trace.withheld)
-    return Reply(paragraphs(text, WORDING["notices"][reason]), "fallback", risk_assessed=assessed)
+    return Reply(paragraphs(text, WORDING["notices"][reason]), "fallback")

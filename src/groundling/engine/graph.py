@@ -172,7 +172,7 @@ def _conclude(state: State, context: Context, text: str, objection: str | None) 
     # Only now, since the reasoning behind a stopped draft tends to hold that draft.
     turn.trace.reasoning(drafted.reasoning)
     text = with_notices(turn, turn.evidence.credited(text), drafted, state["prompt"])
-    return Command(goto="__end__", update=State(reply=Reply(text, "model", risk_assessed=drafted.whole)))
+    return Command(goto="__end__", update=State(reply=Reply(text, "model")))
 
 
 @cache

@@ -60,7 +60,7 @@ async def run_turn(
             return responder.point_to_help(flagged, "model")
         if turn.assistant.converses:
             left = turn.record.started + turn.seconds * _CLASSIFIED_BY - time.monotonic()
-            if await seems_at_risk(turn.resources, turn.message, left, assessed=reply.risk_assessed):
+            if await seems_at_risk(turn.resources, turn.message, left):
                 # A decision by button has been acted on by now, so its outcome is still told.
                 outcome = reply.text if turn.request.context.decision else ""
                 return responder.point_to_help(AtRisk(), reply.mode, outcome)
@@ -104,7 +104,7 @@ async def _attempt(
     """Fills `readings` as it goes, for a fallback that has to choose a skill."""
     try:
         if text := small_talk(turn, skills):
-            return Reply(text, "shortcut", risk_assessed=True)
+            return Reply(text, "shortcut")
         for skill in skills:
             readings[skill] = await skill.read()
         chosen = None

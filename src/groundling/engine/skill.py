@@ -161,8 +161,6 @@ class Reply:
     mode: Mode
     # Whether a draft was stopped on the way.
     withheld: bool = False
-    # Whether a model has judged the message for signs of risk, or code knows it to be harmless.
-    risk_assessed: bool = False
 
 
 @dataclass(frozen=True)

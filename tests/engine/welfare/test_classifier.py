@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from groundling.engine.welfare.classifier import WEIGHTS, RiskClassifier
+from groundling.engine.welfare.classifier import WEIGHTS, RiskClassifier, by_words, suspects
 from groundling.models.embeddings import LocalEmbedder, RemoteEmbedder
 from groundling.settings import Settings
 from scripts import train_welfare
@@ -33,19 +33,19 @@ def test_the_shipped_word_weights_are_those_of_the_phrases():
 
 @pytest.mark.parametrize("text", AT_RISK + HARMLESS, ids=lambda text: text[-30:])
 def test_words_alone_and_with_the_embedding(text, minilm):
-    assert classifier().by_words(text) is (text in AT_RISK)
-    assert classifier(**minilm).at_risk(text) is (text in AT_RISK)
+    assert by_words(suspects(text)) is (text in AT_RISK)
+    assert classifier(**minilm).at_risk(suspects(text)) is (text in AT_RISK)
 
 
 def test_the_embedding_catches_more_than_words_do(minilm):
     risk = classifier(**minilm)
     texts = [phrase.text for phrase in train_welfare.phrases() if phrase.kind == "at_risk"][::4]
-    assert any(risk.at_risk(text) for text in texts if not risk.by_words(text))
+    assert any(risk.at_risk(one) for one in map(suspects, texts) if not by_words(one))
 
 
 def test_a_plainly_ordinary_message_does_not_load_the_embedder(monkeypatch):
     monkeypatch.setattr(LocalEmbedder, "encoder", property(lambda _: pytest.fail("loaded")))
-    assert not classifier().at_risk("Can you explain the chain rule?")
+    assert not classifier().at_risk(suspects("Can you explain the chain rule?"))
 
 
 def test_words_decide_without_a_usable_embedder(tmp_path, model, monkeypatch):
@@ -55,14 +55,14 @@ def test_words_decide_without_a_usable_embedder(tmp_path, model, monkeypatch):
         {"GROUNDLING_EMBEDDING_MODEL": str(tmp_path)},
         {"GROUNDLING_EMBEDDING_MODEL": "all-MiniLM-L6-v2", "GROUNDLING_EMBEDDING_URL": model.url},
     ):
-        assert classifier(**env).at_risk(AT_RISK[0])
+        assert classifier(**env).at_risk(suspects(AT_RISK[0]))
 
 
 def test_words_decide_without_numpy():
     program = f"""
 import sys
 sys.modules["numpy"] = None
-from groundling.engine.welfare.classifier import RiskClassifier, Settings
-assert RiskClassifier(Settings.load({{}})).at_risk({AT_RISK[0]!r})
+from groundling.engine.welfare.classifier import RiskClassifier, Settings, suspects
+assert RiskClassifier(Settings.load({{}})).at_risk(suspects({AT_RISK[0]!r}))
 """
     subprocess.run([sys.executable, "-c", program], check=True)

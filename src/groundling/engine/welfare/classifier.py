@@ -6,11 +6,11 @@ Two logistic regressions, trained by scripts/train_welfare.py: one on words, one
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from groundling.errors import SetupError
 from groundling.models.availability import ModelUnavailable
@@ -58,28 +58,39 @@ _THEMES = {
 _THEME_OF = {word: f"#{theme}" for theme, words in _THEMES.items() for word in words.split()}
 
 
+class Suspect(NamedTuple):
+    score: float
+    window: str
+
+
+def suspects(text: str) -> list[Suspect]:
+    """The windows whose words are worth a closer look, the worst first. Quick, and needs no numpy."""
+    weights = _weights()
+    scored = (Suspect(word_score(one, weights["words"], weights["words_bias"]), one) for one in windows(text))
+    return sorted((one for one in scored if one.score >= weights["thresholds"]["gate"]), reverse=True)
+
+
+def by_words(worrying: Sequence[Suspect]) -> bool:
+    return any(one.score >= _weights()["thresholds"]["words"] for one in worrying)
+
+
 class RiskClassifier:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
 
-    def by_words(self, text: str) -> bool:
-        """Quick, and needs no numpy."""
-        return any(score >= _weights()["thresholds"]["words"] for score, _ in _scored(text))
-
-    def at_risk(self, text: str) -> bool:
+    def at_risk(self, worrying: Sequence[Suspect]) -> bool:
         """Blocks, and may load the embedding model."""
-        weights = _weights()
-        suspects = [pair for pair in _scored(text) if pair[0] >= weights["thresholds"]["gate"]]
-        if not suspects:
+        if not worrying:
             return False
-        scores, texts = zip(*suspects[:_MAX_EMBEDDED], strict=True)
+        weights = _weights()
+        scores, texts = zip(*worrying[:_MAX_EMBEDDED], strict=True)
         try:
             # The name ends in a fingerprint, which differs between file formats of the one model.
             if not self._embedder or self._embedder.name.partition("@")[0] != weights["embedder"]:
-                return self.by_words(text)
+                return by_words(worrying)
             meanings = self._embedder.embed(texts) @ weights["embedding"] + weights["embedding_bias"]
         except ModelUnavailable:
-            return self.by_words(text)
+            return by_words(worrying)
         return any(
             both(*pair) >= weights["thresholds"]["both"] for pair in zip(scores, meanings, strict=True)
         )
@@ -136,12 +147,6 @@ def features(found: Iterable[str]) -> dict[str, float]:
 
 def word_score(text: str, weights: Mapping[str, float], bias: float) -> float:
     return bias + sum(weights.get(term, 0) * value for term, value in features(terms(text)).items())
-
-
-def _scored(text: str) -> list[tuple[float, str]]:
-    """The most worrying window first."""
-    words, bias = _weights()["words"], _weights()["words_bias"]
-    return sorted(((word_score(window, words, bias), window) for window in windows(text)), reverse=True)
 
 
 @cache

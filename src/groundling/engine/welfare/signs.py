@@ -30,18 +30,15 @@ def may_be_flag(draft_so_far: str) -> bool:
     return _FLAG.startswith(start) or start.startswith(_FLAG)
 
 
-async def seems_at_risk(
-    resources: Resources, message: str, seconds: float, *, assessed: bool = False
-) -> bool:
-    """`assessed` says that a model has found no risk. A weak one misses most signs, and can be overruled."""
-    from groundling.engine.welfare.classifier import RiskClassifier
+async def seems_at_risk(resources: Resources, message: str, seconds: float) -> bool:
+    """Asked even where a model has found no risk, since a weak one misses most signs."""
+    from groundling.engine.welfare.classifier import RiskClassifier, by_words, suspects
 
-    classifier = resources.get(RiskClassifier)
-    if assessed:
-        # The embedding model would more than double the memory of a worker that only tutors.
-        return classifier.by_words(message)
+    # Most messages end here, and need neither a thread nor the embedding model.
+    if not (worrying := suspects(message)):
+        return False
     try:
         async with asyncio.timeout(min(seconds, _LONGEST_WAIT)):
-            return await in_lane("welfare", classifier.at_risk, message)
+            return await in_lane("welfare", resources.get(RiskClassifier).at_risk, worrying)
     except TimeoutError:
-        return classifier.by_words(message)
+        return by_words(worrying)
