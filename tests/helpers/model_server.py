@@ -212,6 +212,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif answer is RESET:
             self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
             self.close_connection = True
+        elif isinstance(answer, bytes):
+            self.wfile.write(answer)
+            self.close_connection = True
         elif isinstance(answer, Stream):
             self._stream(answer.events)
         else:
@@ -224,6 +227,8 @@ class _Handler(BaseHTTPRequestHandler):
         for event in events:
             if callable(event):
                 event()
+            elif isinstance(event, bytes):
+                self.wfile.write(event)
             elif event is RESET:
                 self.close_connection = True
                 return

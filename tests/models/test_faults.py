@@ -38,6 +38,9 @@ def shown(events):
         error(503),
         RESET,
         Raw(b"not gzip", headers={"Content-Encoding": "gzip"}),
+        b"SSH-2.0-OpenSSH_9.6\r\n\r\n",
+        b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nno length\r\n",
+        b"HTTP/1.1 200 OK\r\nContent-Length: 90\r\n\r\ndata: {",
     ],
 )
 @pytest.mark.parametrize("sink", [None, lambda event: None], ids=["whole", "streamed"])
@@ -53,6 +56,17 @@ def test_a_stream_that_breaks_off_is_taken_back(chat, model, end):
     events = chat.events(plain())
     assert "reset" in [event.kind for event in events]
     assert shown(events) == content(events[-1].data) == REPLY
+
+
+def test_a_stream_whose_framing_breaks_is_taken_back_by_the_deadline(start, model):
+    model.say(Stream([chunk("Half a reply. And th"), lambda: time.sleep(0.05), b"no length\r\n"]))
+    events = start(model.env, GROUNDLING_DEADLINE="1").events(plain())
+    assert "Half a reply" not in shown(events) == content(events[-1].data)
+
+
+def test_a_finished_stream_counts_though_the_server_then_hangs_up(chat, model):
+    model.say(Stream([*[chunk("So. ")] * 500, chunk(finish="stop"), "[DONE]", RESET]))
+    assert content(chat.events(plain())[-1].data) == " ".join(["So."] * 500)
 
 
 def test_chunks_without_choices_are_skipped_and_usage_is_counted(chat, model):
@@ -197,9 +211,10 @@ def test_a_hang_is_noticed_though_the_event_loop_is_running_late(start, model):
     assert "deadline" in chat.health()["statusMessage"]
 
 
-def test_a_cancelled_turn_has_closed_its_call_when_it_ends(chat, model):
+@pytest.mark.parametrize("sink", [None, lambda event: None], ids=["whole", "streamed"])
+def test_a_cancelled_turn_has_closed_its_call_when_it_ends(chat, model, sink):
     async def leave():
-        turn = asyncio.create_task(chat.service.answer(read_request(plain())))
+        turn = asyncio.create_task(chat.service.answer(read_request(plain()), sink))
         await asyncio.to_thread(asked.wait, 30)
         turn.cancel()
         await asyncio.wait([turn])

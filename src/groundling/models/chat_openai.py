@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import openai
 from langchain_openai.chat_models.base import BaseChatOpenAI
@@ -13,6 +13,9 @@ from groundling.models.faults import Refusal, no_connection
 from groundling.models.providers import CONNECT_SECONDS, Endpoint
 from groundling.models.responses import Events, as_blocks, as_completion
 from groundling.models.types import ChatMessage
+
+if TYPE_CHECKING:
+    from groundling.models.streams import StreamClient
 
 # The SDK lets some errors of its HTTP library through. Which library that is depends on its version.
 _HTTPX = import_module(openai.DefaultAsyncHttpxClient.__mro__[1].__module__.partition(".")[0])
@@ -52,8 +55,8 @@ class Chat(BaseChatOpenAI):
         payload = self._payload(**request)
         responses, header = "input" in payload, self.endpoint.provider.key_header
         post = partial(
-            self.root_async_client.post,
-            "/responses" if responses else self.endpoint.chat_path,
+            openai.AsyncOpenAI.post,
+            path="/responses" if responses else self.endpoint.chat_path,
             body=payload,
             options={
                 "headers": {"Authorization": openai.Omit(), header: self.endpoint.key} if header else {},
@@ -63,10 +66,13 @@ class Chat(BaseChatOpenAI):
         whole: Callable[[Any], None] = (lambda body: take(as_completion(body))) if responses else take
         try:
             if not payload["stream"]:
-                return whole((await post(cast_to=_HTTPX.Response)).json())
-            async with await post(
-                cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
-            ) as chunks:
+                return whole((await post(self.root_async_client, cast_to=_HTTPX.Response)).json())
+            async with (
+                self._streams.for_a_call() as client,
+                await post(
+                    client, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
+                ) as chunks,
+            ):
                 # Some servers answer whole, though they were asked to stream.
                 if "json" in chunks.response.headers.get("content-type", ""):
                     return whole(json.loads(await chunks.response.aread()))
@@ -79,6 +85,12 @@ class Chat(BaseChatOpenAI):
             raise no_connection(self.endpoint) from None
         except openai.APIError as error:
             raise Refusal.in_body(error.body) from None
+
+    @cached_property
+    def _streams(self) -> "StreamClient":
+        from groundling.models.streams import StreamClient
+
+        return StreamClient(self.root_async_client, self.endpoint)
 
     def _payload(self, messages: list[ChatMessage], responses: bool, **options: Any) -> dict[str, Any]:
         if responses or self._use_responses_api(options):

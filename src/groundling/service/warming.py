@@ -14,6 +14,8 @@ def warm_for_a_server(service: Service) -> None:
     """There, what one turn imports stops every other. Only the default assistant's data is loaded."""
     # Starlette's streams and threads need it, with or without a model.
     _use_anyio_once()
+    if service.models.all():
+        import_module("groundling.models.streams")
     _prepare(service, [*service.allowed, service.settings.portal_assistant.lower()], lambda _: None)
     _prepare(
         service,
