@@ -15,15 +15,18 @@ from groundling.models.providers import Endpoint
 
 class StreamClient:
     def __init__(self, client: openai.AsyncOpenAI, endpoint: Endpoint) -> None:
-        self._client = _until_the_loop_ends(client.with_options(http_client=openai.DefaultAioHttpClient()))
+        self._httpx = client
+        self._aiohttp = _until_the_loop_ends(client.with_options(http_client=openai.DefaultAioHttpClient()))
         self._endpoint = endpoint
+        self._unreadable = False
 
     @asynccontextmanager
     async def for_a_call(self) -> AsyncIterator[openai.AsyncOpenAI]:
         try:
-            yield await anext(self._client)
-        # The SDK lets these through where the answer is not HTTP.
+            yield self._httpx if self._unreadable else await anext(self._aiohttp)
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError):
+            # aiohttp is the stricter, and the SDK cannot loosen it: it refuses a header over 8 KB, for one.
+            self._unreadable = True
             raise no_connection(self._endpoint) from None
 
 
