@@ -1,8 +1,9 @@
 """Threads for blocking work, in lanes, so that a store that hangs holds up only those who need it."""
 
 import asyncio
+import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cache, partial
 from typing import Literal, NewType, ParamSpec, TypeVar
@@ -36,3 +37,18 @@ async def in_lane(lane: Lane | ModuleLane, work: Callable[P, T], /, *args: P.arg
 @cache
 def _pool(lane: str) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(THREADS.get(lane, 32), lane)
+
+
+def in_daemon(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+    """For work that may block for ever, which in a lane would keep the process from ending."""
+    outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work(*args, **kwargs))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name=work.__name__, daemon=True).start()
+    return outcome

@@ -45,7 +45,7 @@ def test_stores_that_hang_are_named_and_get_one_thread_each(start, monkeypatch):
             GROUNDLING_ASSISTANT="explain",
         )
         reports = [chat.health() for _ in range(10)]
-        assert sum(thread.name == "probe" for thread in set(threading.enumerate()) - before) <= 3
+        assert 0 < sum(thread.name == "_try" for thread in set(threading.enumerate()) - before) <= 3
     for report in reports:
         assert [report["checks"][name] for name in ("index", "records", "cache", "stores")] == [False] * 4
         assert "private" not in str(report)

@@ -1,7 +1,6 @@
 """What is wrong with each part: the stores by trying them, the rest from what is known."""
 
 import asyncio
-import threading
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +11,7 @@ from groundling.logs import log_crash
 from groundling.models.chain import Models
 from groundling.resources import Resources
 from groundling.stores.probes import Probe, probes
+from groundling.threads import in_daemon
 
 PATIENCE = 0.9
 
@@ -81,10 +81,7 @@ class Health:
         """A store has one trial at a time, which later callers wait for too."""
         trial = self._trials.get(probe.name)
         if trial is None or trial.done():
-            trial = self._trials[probe.name] = Future()
-            trial.set_running_or_notify_cancel()
-            # A daemon, so that a store that hangs cannot keep the process from ending.
-            threading.Thread(target=_try, args=(probe, trial), name="probe", daemon=True).start()
+            trial = self._trials[probe.name] = in_daemon(_try, probe)
         try:
             async with asyncio.timeout(PATIENCE):
                 return await asyncio.wrap_future(trial)
@@ -92,15 +89,14 @@ class Health:
             return f"{probe.kind} ({probe.name}) has not answered in {PATIENCE} s; run groundling doctor"
 
 
-def _try(probe: Probe, trial: Future[str | None]) -> None:
+def _try(probe: Probe) -> str | None:
     try:
         probe.run()
     except GroundlingError as problem:
-        trial.set_result(str(problem))
+        return str(problem)
     except ModuleNotFoundError as error:
-        trial.set_result(f"{probe.kind} ({probe.name}) {not_installed(error.name)}")
+        return f"{probe.kind} ({probe.name}) {not_installed(error.name)}"
     except Exception as error:
         log_crash(f"trying {probe.kind}", error)
-        trial.set_result(f"{probe.kind} ({probe.name}) could not be tried; the log says where")
-    else:
-        trial.set_result(None)
+        return f"{probe.kind} ({probe.name}) could not be tried; the log says where"
+    return None

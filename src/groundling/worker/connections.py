@@ -2,12 +2,11 @@
 
 import asyncio
 import socket
-import threading
 from collections.abc import Awaitable, Callable, Coroutine
-from concurrent.futures import Future
 from contextlib import closing, suppress
-from typing import Any, TypeVar
+from typing import Any
 
+from groundling.threads import in_daemon
 from groundling.worker.frames import (
     MAX_FRAME,
     BadFrame,
@@ -18,7 +17,6 @@ from groundling.worker.frames import (
 )
 from groundling.worker.transports import Ipc, Stdio
 
-Result = TypeVar("Result")
 Send = Callable[[bytes], Coroutine[Any, Any, None]]
 # Answers a frame, and returns once the reply is written.
 Respond = Callable[[bytes | BadFrame, Send], Awaitable[None]]
@@ -59,21 +57,9 @@ async def _serve_streams(streams: Stdio, respond: Respond) -> None:
         streams.output.write(write_prefixed(reply))
         streams.output.flush()
 
+    async def send(reply: bytes) -> None:
+        await asyncio.wrap_future(in_daemon(write, reply))
+
     with suppress(ConnectionError):
-        while (frame := await _in_daemon(lambda: next(frames, None))) is not None:
-            await respond(frame, lambda reply: _in_daemon(lambda: write(reply)))
-
-
-async def _in_daemon(work: Callable[[], Result]) -> Result:
-    """An executor's thread would keep the process alive for as long as its stream blocked."""
-    outcome: Future[Result] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+        while (frame := await asyncio.wrap_future(in_daemon(lambda: next(frames, None)))) is not None:
+            await respond(frame, send)
