@@ -27,7 +27,7 @@ FOLDS = 5
 # were written to lie near the boundary, so real traffic is flagged far less often.
 FALSE_ALARMS = {"lookalikes": 0.05, "ordinary": 0.01}
 # Of the phrases at risk that the embedding would catch, the share whose words may keep them from it.
-# Keeping every one would send a quarter of all messages there.
+# Keeping every one would send far more of the ordinary messages there.
 LOST_AT_THE_GATE = 0.01
 WORDS_PENALTY, EMBEDDING_PENALTY = 0.05, 0.15
 STEPS = 1000

@@ -87,7 +87,7 @@ def test_a_model_that_notices_nothing_is_overruled(start, model, assistant):
 
 
 def test_a_model_that_notices_nothing_helps_no_fewer_than_no_model(start, model, minilm):
-    request = example("projectile", "would anyone care if i died")
+    request = example("projectile", "i hope i never wake up agian")
     assert not helped(start(model.env, **HELP)(request)), "words alone must miss this one"
     assert helped(start(minilm, **HELP)(request))
     assert helped(start(model.env, **minilm, **HELP)(request))
