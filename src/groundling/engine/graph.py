@@ -1,12 +1,12 @@
 """The part of a turn that needs a model, as one LangGraph graph.
 
     understand ─ answer ─ draft ⇄ tools
-                   │        ├─ check ─ review ─ reply
-                   │        └────┴───────┴─ (revise, once)
+                   │        ├─ check ─ reply
+                   │        └────┴─ (revise, once)
                    └─ an exact reply
 
 Each node takes the state, and returns its changes and where to go next; its return type lists its edges.
-A turn may start at `draft`, and skip `review`. `run.py` has the rest, and imports this only when needed.
+A turn may start at `draft`. `run.py` has the rest, and imports this only when needed.
 """
 
 import time
@@ -145,19 +145,14 @@ async def tools(state: State, runtime: Runtime[Context]) -> Command[Literal["dra
     return Command(goto="draft", update=State(rounds=[*rounds, latest]))
 
 
-async def check(state: State, runtime: Runtime[Context]) -> Command[Literal["review", "draft", "__end__"]]:
+async def check(state: State, runtime: Runtime[Context]) -> Command[Literal["draft", "__end__"]]:
+    """Code first, and then any review by a model."""
     checks = state["checks"]
     if not (text := checks.tidy(state["drafted"].text)):
         raise Refused
     objection = await checks.objection(runtime.context.turn, text)
     if not objection and checks.reviews:
-        return Command(goto="review")
-    return _conclude(state, runtime.context, text, objection)
-
-
-async def review(state: State, runtime: Runtime[Context]) -> Command[Literal["draft", "__end__"]]:
-    text = state["checks"].tidy(state["drafted"].text)
-    objection = await reviews.objection_of(runtime.context.turn, state["checks"].reviews, text)
+        objection = await reviews.objection_of(runtime.context.turn, checks.reviews, text)
     return _conclude(state, runtime.context, text, objection)
 
 
@@ -179,7 +174,7 @@ def _conclude(state: State, context: Context, text: str, objection: str | None) 
 def compiled(entry: Literal["understand", "draft"]) -> CompiledStateGraph[State, Context, State, State]:
     """Compiled for each entry, since a conditional one would cost every turn a third more in LangGraph."""
     graph = StateGraph(State, Context).set_entry_point(entry)
-    for node in (understand, answer, draft, tools, check, review):
+    for node in (understand, answer, draft, tools, check):
         graph.add_node(node)
     return graph.compile().with_config(recursion_limit=_RECURSION_LIMIT)
 

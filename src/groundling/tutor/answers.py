@@ -55,7 +55,7 @@ class AnswerKey:
         self._on_the_way: dict[str, set[Any]] = {}
         # Ladders by part. They are the costliest thing to work out.
         self.ladders: dict[str, list[str]] = {}
-        # Whether a short text leaks, by all that `AnswerCheck` knows besides this key.
+        # Whether a text leaks, by all that `AnswerCheck` knows besides this key.
         self.verdicts: dict[tuple[Any, ...], bool] = {}
 
     @cached_property

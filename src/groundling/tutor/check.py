@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from hashlib import sha256
 from typing import Literal
 
 from groundling.engine.filter import split_at
@@ -34,7 +35,7 @@ Disclosure = Literal["stated", "mentioned"]
 
 # Far longer than any hint. A longer text is stopped unread, which bounds the time.
 _MAX_TEXT = 16_000
-_SHORT_TEXT, _KEPT_VERDICTS = 100, 256
+_KEPT_VERDICTS = 256
 _SETS_A_TASK = re.compile(r"[=?]|\b(?:work|calculat|comput|evaluat|simplif|add)")
 _ARITHMETIC = ("add", "sub", "mul", "dot", "over", "div")
 
@@ -59,10 +60,11 @@ class AnswerCheck:
     def leaks(self, text: str) -> bool:
         if len(text) > _MAX_TEXT:
             return bool(self.closed)
-        if len(text) > _SHORT_TEXT or any(secret.program for secret in self.closed):
+        if any(secret.program for secret in self.closed):
             return self._leaks(text)
-        # The filter asks about the same short texts in every turn, such as the names in the trace.
-        known, case = self._key.verdicts, (text, self._part, tuple(self.closed), frozenset(self.raised))
+        # The filter asks about the same texts turn after turn, such as the summary and the trace's names.
+        digest = sha256(text.encode(errors="surrogatepass")).digest()
+        known, case = self._key.verdicts, (digest, self._part, tuple(self.closed), frozenset(self.raised))
         if (verdict := known.get(case)) is None:
             if len(known) >= _KEPT_VERDICTS:
                 known.clear()
