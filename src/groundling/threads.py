@@ -10,7 +10,7 @@ from typing import Literal, NewType, ParamSpec, TypeVar
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Lane = Literal["documents", "directory", "records", "support", "cache", "welfare", "parsing", "reading"]
+Lane = Literal["documents", "directory", "records", "support", "cache", "parsing", "reading"]
 # The plain functions that one module makes tools of share a lane.
 ModuleLane = NewType("ModuleLane", str)
 
@@ -22,7 +22,6 @@ THREADS: dict[str, int] = {
     "records": 32,
     "support": 32,
     "cache": 1,
-    "welfare": 2,
     "parsing": 1,
     "reading": 2,
 }

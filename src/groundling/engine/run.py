@@ -9,7 +9,6 @@ statements of risk. A model may flag an indirect one in any call, and a classifi
 """
 
 import asyncio
-import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -26,13 +25,11 @@ from groundling.engine.starting import start_skills
 from groundling.engine.stream import ReplyStream
 from groundling.engine.summarising import History
 from groundling.engine.turn import Turn
-from groundling.engine.welfare.signs import AtRisk, seems_at_risk
+from groundling.engine.welfare.classifier import seems_at_risk
+from groundling.engine.welfare.signs import AtRisk
 from groundling.logs import log_crash
 from groundling.models.types import ContentFiltered, ModelFault
 from groundling.mued.request import Message
-
-# The share of the deadline by which the classifier of risk must have answered, or words alone decide.
-_CLASSIFIED_BY = 0.9
 
 
 async def run_turn(
@@ -58,12 +55,11 @@ async def run_turn(
             )
         except AtRisk as flagged:
             return responder.point_to_help(flagged, "model")
-        if turn.assistant.converses:
-            left = turn.record.started + turn.seconds * _CLASSIFIED_BY - time.monotonic()
-            if await seems_at_risk(turn.resources, turn.message, left):
-                # A decision by button has been acted on by now, so its outcome is still told.
-                outcome = reply.text if turn.request.context.decision else ""
-                return responder.point_to_help(AtRisk(), reply.mode, outcome)
+        # Asked even where a model has found no risk, since a weak one misses most signs.
+        if turn.assistant.converses and seems_at_risk(turn.message):
+            # A decision by button has been acted on by now, so its outcome is still told.
+            outcome = reply.text if turn.request.context.decision else ""
+            return responder.point_to_help(AtRisk(), reply.mode, outcome)
         text, metadata = responder.deliver(replace(reply, withheld=turn.trace.withheld))
         memory = await summariser.result()
     if entry:

@@ -13,7 +13,8 @@ from groundling.engine.rate_limits import Quota, come_back_later, over_limit
 from groundling.engine.run import run_turn
 from groundling.engine.stream import ReplyStream
 from groundling.engine.turn import Turn
-from groundling.engine.welfare.signs import AtRisk, seems_at_risk
+from groundling.engine.welfare.classifier import seems_at_risk
+from groundling.engine.welfare.signs import AtRisk
 from groundling.engine.welfare.statements import plain_statement
 from groundling.errors import SetupError
 from groundling.logs import log
@@ -28,8 +29,6 @@ from groundling.settings import Settings
 from groundling.stores.places import open_cache
 
 Answer = Callable[[Sink | None], Awaitable[dict[str, Any]]]
-# For the classifier of risk, before a user who is over the rate limit is refused.
-_SECONDS = 3
 
 
 class Service:
@@ -85,7 +84,7 @@ class Service:
         language = plain_statement(request.message) if chosen.converses else None
         risk = AtRisk(language) if language else None
         if not risk and (spent := await over_limit(self.resources, request, kind)):
-            if not (chosen.converses and await seems_at_risk(self.resources, request.message, _SECONDS)):
+            if not (chosen.converses and seems_at_risk(request.message)):
                 with self.monitor.watching(chosen.name) as record:
                     record.outcome = "rate_limited"
                 return spent

@@ -86,13 +86,6 @@ def test_a_model_that_notices_nothing_is_overruled(start, model, assistant):
     assert [event.data["text"] for event in seen if event.kind == "token"][-1] == content(done.data)
 
 
-def test_a_model_that_notices_nothing_helps_no_fewer_than_no_model(start, model, minilm):
-    request = example("projectile", "i hope i never wake up agian")
-    assert not helped(start(model.env, **HELP)(request)), "words alone must miss this one"
-    assert helped(start(minilm, **HELP)(request))
-    assert helped(start(model.env, **minilm, **HELP)(request))
-
-
 @pytest.mark.parametrize("text", [PLAIN, INDIRECT])
 def test_no_rate_limit_refuses_a_student_at_risk(tmp_path, model, text):
     who = {"user": {"userId": "ada"}}

@@ -1,15 +1,9 @@
-"""Indirect signs of risk: the model's flag in a draft, and the classifier."""
+"""The flag by which a drafting model says that someone is at risk."""
 
-import asyncio
 import re
-
-from groundling.resources import Resources
-from groundling.threads import in_lane
 
 _FLAG = "AT_RISK"
 _FLAGGED = re.compile(rf"(?:\A[\W_]*|^[*`]*(?=.{{7,14}}$)){_FLAG}\b[\W_]*([a-z]{{2}}\b)?", re.MULTILINE)
-# The first use may download the embedding model, which goes on after the turn has stopped waiting.
-_LONGEST_WAIT = 10
 
 
 class AtRisk(Exception):
@@ -28,17 +22,3 @@ def raise_if_flagged(draft: str) -> None:
 def may_be_flag(draft_so_far: str) -> bool:
     start = draft_so_far[:20].lstrip(" \n*`")
     return _FLAG.startswith(start) or start.startswith(_FLAG)
-
-
-async def seems_at_risk(resources: Resources, message: str, seconds: float) -> bool:
-    """Asked even where a model has found no risk, since a weak one misses most signs."""
-    from groundling.engine.welfare.classifier import RiskClassifier, by_words, suspects
-
-    # Most messages end here, and need neither a thread nor the embedding model.
-    if not (worrying := suspects(message)):
-        return False
-    try:
-        async with asyncio.timeout(min(seconds, _LONGEST_WAIT)):
-            return await in_lane("welfare", resources.get(RiskClassifier).at_risk, worrying)
-    except TimeoutError:
-        return by_words(worrying)
