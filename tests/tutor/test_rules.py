@@ -3,9 +3,12 @@ from datetime import date, timedelta
 import pytest
 
 from groundling.assistants.catalogue import Catalogue
+from groundling.mued.request import read_request
 from groundling.readers import read_paths
 from groundling.search.library import Library
 from groundling.tutor.questions.check import check_question, tutor_options
+from groundling.tutor.reading import read_exercise
+from groundling.tutor.rules import Rule, correct_keys
 from tests.helpers.exercises import CHOICE, box, exercise, part, submitted
 from tests.helpers.requests import assistant, content, user
 
@@ -142,6 +145,22 @@ def test_a_corrected_key_marks_and_is_guarded(under, model):
     assert "solved" in content(chat(submitted(beam("what now", 150), "196")))
     model.say("It comes to 196.", "It comes to 196.")
     assert "196" not in content(under(rule, model.env)(beam(key=150)))
+
+
+@pytest.mark.parametrize("answer", ["C", "3", "Copper"])
+@pytest.mark.parametrize(
+    ("old", "kind", "new"),
+    [("B", "TEXT", "C"), ([False, True, False], "MULTIPLE_CHOICE", [False, False, True])],
+)
+def test_a_corrected_key_moves_among_options_that_the_question_lists(under, model, answer, old, kind, new):
+    request = exercise(part(box(old, kind), content="Which conducts best?\nA. Glass\nB. Rubber\nC. Copper"))
+    rule = f"{{question: T, answers: {{a: {answer}}}}}"
+    (area,) = (corrected := read_exercise(read_request(request))).parts[0].areas
+    assert correct_keys(corrected, Rule(question="T", answers={"a": answer})) == []
+    assert area.options == [("Glass", False), ("Rubber", False), ("Copper", True)]
+    model.reply = "The answer is copper."
+    assert "is copper" not in content(under(rule, model.env)(request))
+    assert "solved" in content(under(rule)(submitted(request, new)))
 
 
 def test_the_check_applies_the_rules(under):

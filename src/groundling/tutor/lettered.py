@@ -28,7 +28,13 @@ def option_list(question: str) -> tuple[str, Sequence[str]]:
     return question[marks[0].start() : end], texts
 
 
-def written_options(area: Area, question: str) -> list[tuple[str, bool]]:
+def read_options(area: Area, part: str, stem: str) -> None:
+    """Gives the box the options that its part lists, or else the stem, ticked by its present answer."""
+    area.written_options = []
+    area.written_options = _written_options(area, part) or _written_options(area, stem)
+
+
+def _written_options(area: Area, question: str) -> list[tuple[str, bool]]:
     """Each with whether it is true, where the box's answer is their letters or a flag for each."""
     if not area.answers or area.kind in ("EXPRESSION", "MATRIX", "CODE"):
         return []

@@ -12,7 +12,7 @@ from groundling.mued import exercise as wire
 from groundling.mued.request import ChatRequest, cleaned
 from groundling.text import clip, digest, paragraphs
 from groundling.tutor.exercise import Area, Exercise, Part, Submission
-from groundling.tutor.lettered import written_options
+from groundling.tutor.lettered import read_options
 from groundling.tutor.platform_text import figures_of, steps_of, text_of
 
 Placed = TypeVar("Placed", bound=wire.Placed)
@@ -59,7 +59,7 @@ def read_exercise(request: ChatRequest) -> Exercise | None:
             unplaced.areas += _add_progress(parts[place], sources[place], entry)
     for part in parts:
         for area in part.areas:
-            area.written_options = written_options(area, part.content) or written_options(area, content)
+            read_options(area, part.content, content)
     solved_by = parts[on_screen or 0]
     if solution := text_of(context.reference_solution):
         solved_by = unplaced if solved_by.answer_content else solved_by

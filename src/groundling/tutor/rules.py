@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from datetime import date
+from string import ascii_lowercase
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
@@ -12,6 +13,7 @@ from groundling.mued.request import ChatRequest
 from groundling.options import Strict
 from groundling.text import one_line
 from groundling.tutor.exercise import Area, Exercise, Part, Submission
+from groundling.tutor.lettered import read_options
 from groundling.tutor.marking import against
 from groundling.tutor.matching import gives
 from groundling.tutor.mentions import mentions
@@ -99,6 +101,7 @@ def correct_keys(exercise: Exercise, rule: Rule) -> list[str]:
             part.answer_content = text_of(answer)
         elif part and area and (key := _in_shape_of(area, answer)) is not None:
             _replace(part, area, key)
+            read_options(area, part.content, exercise.content)
         else:
             exercise.unplaced.areas.append(Area(answers=[answer]))
             unplaced.append(place)
@@ -117,17 +120,20 @@ def _boxes_named(exercise: Exercise, place: str) -> Iterator[tuple[Part, Area | 
 
 
 def _in_shape_of(area: Area, answer: Any) -> Any:
-    """For multiple choice, the answer is the text of each true option, or else its number from 1."""
+    """For multiple choice, the answer is the text of each true option, its number from 1, or its letter."""
     if not area.options:
         return answer
-    texts = [_title(text) for text, _ in area.options]
-    numbers = [str(n) for n in range(1, len(texts) + 1)]
-    ticked = set()
-    for one in map(_title, answer if isinstance(answer, list) else [answer]):
-        if one not in texts + numbers:
-            return None
-        ticked.add((texts if one in texts else numbers).index(one))
-    return [f"[{str(n in ticked).lower()}] {text}" for n, (text, _) in enumerate(area.options)]
+    letters = ascii_lowercase[: len(area.written_options)]
+    places = {name: n for n, name in enumerate(letters)} | {str(n + 1): n for n in range(len(area.options))}
+    places |= {_title(text): n for n, (text, _) in enumerate(area.options)}
+    ticked = {places.get(_title(one)) for one in (answer if isinstance(answer, list) else [answer])}
+    if None in ticked:
+        return None
+    if not letters:
+        return [f"[{str(n in ticked).lower()}] {text}" for n, (text, _) in enumerate(area.options)]
+    if area.kind == "MULTIPLE_CHOICE" and isinstance(area.answers[0], list):
+        return [n in ticked for n in range(len(letters))]
+    return ", ".join(letter.upper() for n, letter in enumerate(letters) if n in ticked)
 
 
 def _replace(part: Part, area: Area, key: Any) -> None:
