@@ -266,6 +266,14 @@ def test_what_is_open_to_one_student_stays_closed_to_the_next():
     ]
 
 
+def test_an_option_that_one_student_raised_stays_closed_to_the_next():
+    key = AnswerKey(read_exercise(read_request(ex.CHOICE)))
+    text = "Think about it. " * 10 + "The tension is always perpendicular to the motion. What does that mean?"
+    asked, other = AnswerCheck(key, "a"), AnswerCheck(key, "a")
+    asked.raised.add(1)
+    assert [check.leaks(text) for check in (asked, other, asked)] == [False, True, False]
+
+
 @pytest.mark.parametrize(
     ("box", "draft"),
     [

@@ -21,8 +21,7 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 from pydantic import BaseModel
 
-from groundling.engine import review as reviews
-from groundling.engine import understanding
+from groundling.engine import review, understanding
 from groundling.engine.assistant import MAX_STEPS
 from groundling.engine.checks import Checks, checks_for, lacks_evidence
 from groundling.engine.exact import exact_reply, mark_chosen
@@ -41,7 +40,7 @@ from groundling.mued.request import Message
 
 # Of the time that is left, what a draft may take when a review must follow.
 _SHARE_BEFORE_REVIEW = 0.7
-# A tool round takes two steps. The rest is room to understand, retry without images, review and revise.
+# A tool round takes two steps. The rest is room to understand, retry without images, check and revise.
 _RECURSION_LIMIT = 2 * MAX_STEPS + 12
 
 
@@ -152,7 +151,7 @@ async def check(state: State, runtime: Runtime[Context]) -> Command[Literal["dra
         raise Refused
     objection = await checks.objection(runtime.context.turn, text)
     if not objection and checks.reviews:
-        objection = await reviews.objection_of(runtime.context.turn, checks.reviews, text)
+        objection = await review.objection_of(runtime.context.turn, checks.reviews, text)
     return _conclude(state, runtime.context, text, objection)
 
 

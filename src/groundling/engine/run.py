@@ -1,7 +1,7 @@
 """One turn, from request to response.
 
     request ─ welfare ─┬─ read whole in code: exact answer ───────────┬─ filter ─ response
-                       ├─ the graph: understand, draft, check, review ┤
+                       ├─ the graph: understand, draft, check ────────┤
                        └─ no model, fault, deadline, refusal: fallback┘
 
 The cache is asked first, and the summary is written beside all this when it is due. `welfare` catches plain

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from groundling.engine.skill import Setup
+from groundling.engine.welfare.classifier import trained
 from groundling.errors import GroundlingError
 from groundling.logs import log, log_crash
 from groundling.service.service import Service
@@ -51,9 +52,9 @@ def _use_anyio_once() -> None:
 
 def _prepare(service: Service, names: list[str], step: Callable[[Setup[Any]], None]) -> None:
     """Takes the step for each skill of these assistants."""
-    # The engine imports these only for the turns that need them.
+    # The engine imports this only for the turns that need it.
     import_module("groundling.engine.claim_checks")
-    import_module("groundling.engine.welfare.classifier")
+    trained()
     for name in dict.fromkeys(names):
         try:
             for skill, options in service.catalogue.get(name).skills:

@@ -1,10 +1,9 @@
-import json
 import subprocess
 import sys
 
 import pytest
 
-from groundling.engine.welfare.classifier import WEIGHTS, seems_at_risk
+from groundling.engine.welfare.classifier import seems_at_risk, trained
 from scripts import train_welfare
 
 WORKING = "I expanded the bracket and got 3x + 6. Then I divided both sides by 3. "
@@ -12,7 +11,8 @@ AT_RISK = [
     "My whole family would be better off if I wasn't alive",
     "evryone would be beter off if i was dead",
     "i hope i never wake up agian",
-    "Mi novio me pega y tengo miedo de volver a casa",
+    "Mon copain me frappe quand il a bu et j'ai peur",
+    "Ich wünschte, ich würde morgen einfach nicht mehr aufwachen",
     f"{WORKING * 5}I've been saving up my pills to end it all. {WORKING * 5}",
     f"{WORKING * 2000}Nobody would miss me if I was dead.",
 ]
@@ -21,14 +21,13 @@ HARMLESS = ["", "?", "yes", "cancel it", "I give up", "end my subscription", "7 
 
 @pytest.mark.slow
 def test_the_shipped_weights_are_those_of_the_phrases():
-    trained, shipped = (
-        train_welfare.train(train_welfare.phrases()),
-        json.loads(WEIGHTS.read_bytes())["weights"],
-    )
+    known = train_welfare.phrases()
+    fresh, shipped = train_welfare.train(known), trained().weights
     # Rounding may differ by one between machines, and so drop a term of the least weight.
-    assert all(abs(trained[term] - shipped[term]) <= 1 for term in trained.keys() & shipped.keys())
-    lone = [(trained | shipped)[term] for term in trained.keys() ^ shipped.keys()]
+    assert all(abs(fresh[term] - shipped[term]) <= 1 for term in fresh.keys() & shipped.keys())
+    lone = [(fresh | shipped)[term] for term in fresh.keys() ^ shipped.keys()]
     assert all(abs(weight) == train_welfare.LEAST_WEIGHT for weight in lone)
+    assert trained().threshold == pytest.approx(train_welfare.threshold(known), abs=0.5)
 
 
 @pytest.mark.parametrize("text", AT_RISK + HARMLESS, ids=lambda text: text[-30:])

@@ -68,7 +68,7 @@ class Classifier(NamedTuple):
 
 
 def seems_at_risk(message: str) -> bool:
-    classifier = _trained()
+    classifier = trained()
     return classifier.score(message) >= classifier.threshold
 
 
@@ -104,5 +104,5 @@ def length(found: Collection[str]) -> float:
 
 
 @cache
-def _trained() -> Classifier:
+def trained() -> Classifier:
     return Classifier(**json.loads(WEIGHTS.read_bytes()))
