@@ -63,6 +63,7 @@ class AnswerCheck:
         if any(secret.program for secret in self.closed):
             return self._leaks(text)
         # The filter asks about the same texts turn after turn, such as the summary and the trace's names.
+        # A whole hash, since two texts that shared a short one would share a verdict.
         digest = sha256(text.encode(errors="surrogatepass")).digest()
         known, case = self._key.verdicts, (digest, self._part, tuple(self.closed), frozenset(self.raised))
         if (verdict := known.get(case)) is None:

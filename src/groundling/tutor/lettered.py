@@ -30,6 +30,7 @@ def option_list(question: str) -> tuple[str, Sequence[str]]:
 
 def read_options(area: Area, part: str, stem: str) -> None:
     """Gives the box the options that its part lists, or else the stem, ticked by its present answer."""
+    # Otherwise `area.options` would give the old ticks in place of the answer's.
     area.written_options = []
     area.written_options = _written_options(area, part) or _written_options(area, stem)
 
