@@ -24,11 +24,16 @@ class Visitor:
         self.context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
         self.page = self.context.new_page()
         self.errors, self.requests = [], []
-        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page.on("console", self._note)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("dialog", lambda dialog: self.errors.append(f"a script ran: {dialog.message}"))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.goto(address)
+
+    def _note(self, line):
+        # Only a test takes the browser offline, and any number of requests may fail while it is.
+        if line.type == "error" and "ERR_INTERNET_DISCONNECTED" not in line.text:
+            self.errors.append(line.text)
 
     @property
     def reply(self):

@@ -1,13 +1,14 @@
 """Every browser test also fails on a console error or a request to another host."""
 
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 
 from tests.conftest import COMMAND
 from tests.helpers.browser import Visitor, chromium
 from tests.helpers.model_server import ModelServer
-from tests.helpers.serving import serving
+from tests.helpers.serving import serving, serving_here
 from tests.helpers.shim import bare_environment
 
 PORTAL = "{version: 1, extends: research, skills: {research: {site: 'https://research.example.edu'}}}"
@@ -56,7 +57,15 @@ def with_model(folder, model):
 
 
 @pytest.fixture
-def visit(browser):
+def serve(tmp_path):
+    """Starts a server with the test's own settings, and gives a client for it."""
+    with ExitStack() as servers:
+        yield lambda **env: servers.enter_context(serving_here(tmp_path, **env))
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """It asks for `serve` so that pages close before their server: a page may still be typesetting."""
     visits = []
 
     def visit(address, **options):

@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 from tests.helpers.exercises import BINARY
 from tests.helpers.model_server import HANG, Stream, chunk
-from tests.helpers.serving import serving_here
 from tests.helpers.shim import bare_environment
 
 HOSTILE = (
@@ -153,17 +152,17 @@ def test_a_chart_has_a_mark_for_each_row_of_its_table_and_fits_a_phone(visit, ne
     assert teacher.page.evaluate("[document.body, scroller].every((one) => one.scrollWidth <= 360)")
 
 
-def test_retry_gets_a_new_reply_where_asking_again_gets_the_cached_one(visit, model, tmp_path):
-    with serving_here(tmp_path, **model.env, GROUNDLING_REPLY_CACHE_SECONDS="90") as client:
-        teacher = visit(str(client.base_url))
-        teacher.choose("explain")
-        model.say("First.", "Second.", "Third.")
-        teacher.say("Why does ice float?")
-        teacher.press("New conversation")
-        expect(teacher.say("Why does ice float?")).to_contain_text("Trace: cached")
-        for reply in ("Second.", "Third."):
-            teacher.press("Retry")
-            expect(teacher.reply).to_contain_text(reply)
+def test_retry_gets_a_new_reply_where_asking_again_gets_the_cached_one(visit, model, serve):
+    client = serve(**model.env, GROUNDLING_REPLY_CACHE_SECONDS="90")
+    teacher = visit(str(client.base_url))
+    teacher.choose("explain")
+    model.say("First.", "Second.", "Third.")
+    teacher.say("Why does ice float?")
+    teacher.press("New conversation")
+    expect(teacher.say("Why does ice float?")).to_contain_text("Trace: cached")
+    for reply in ("Second.", "Third."):
+        teacher.press("Retry")
+        expect(teacher.reply).to_contain_text(reply)
 
 
 def test_the_routes_are_described_with_nested_fields_and_fit_a_phone(visit, newcomers):
@@ -198,8 +197,6 @@ def test_damaged_storage_is_set_aside_and_two_tabs_share_a_conversation(visit, n
     teacher.page.reload()
     expect(teacher.page.locator("#problem")).to_contain_text("damaged")
     expect(teacher.page.locator("#sheet")).to_contain_text("Differentiate")
-    # The damaged exercise had no text to typeset.
-    assert "400" in teacher.errors.pop()
 
     other = teacher.context.new_page()
     other.goto(newcomers)
@@ -290,25 +287,23 @@ def test_stopping_or_losing_the_connection_keeps_what_was_typed(visit, with_mode
     teacher.press("Send")
     expect(teacher.page.locator("#problem")).to_contain_text("connection to Groundling was lost")
     expect(message).to_have_value("A long question")
-    # The browser itself logs the failed request.
-    teacher.errors.remove("Failed to load resource: net::ERR_INTERNET_DISCONNECTED")
 
 
-def test_it_asks_for_the_key_and_words_a_refusal(visit, tmp_path):
-    with serving_here(tmp_path, AUTH_KEY="clé-1", GROUNDLING_RATE_LIMIT="1/hour") as client:
-        teacher = visit(str(client.base_url))
-        for key in ("wrong", "clé-1"):
-            teacher.page.locator("#key").fill(key)
-            teacher.press("Continue")
-            expect(teacher.page.locator("#key-problem")).to_contain_text("not accepted")
-        expect(teacher.say("Hello")).to_contain_text("I help you")
-        assert "401" in teacher.errors.pop()
-        teacher.type("Once more")
-        expect(teacher.page.locator("#problem")).to_contain_text("limit of 1 message per hour")
-        expect(teacher.page.locator("#message")).to_have_value("Once more")
-        assert "429" in teacher.errors.pop()
-        assert "default-src 'none'" in client.get("/").headers["content-security-policy"]
-        assert {
-            client.request(verb, f"/page/{name}").status_code
-            for verb, name in [("GET", "setup"), ("POST", "render")]
-        } == {401}
+def test_it_asks_for_the_key_and_words_a_refusal(visit, serve):
+    client = serve(AUTH_KEY="clé-1", GROUNDLING_RATE_LIMIT="1/hour")
+    teacher = visit(str(client.base_url))
+    for key in ("wrong", "clé-1"):
+        teacher.page.locator("#key").fill(key)
+        teacher.press("Continue")
+        expect(teacher.page.locator("#key-problem")).to_contain_text("not accepted")
+    expect(teacher.say("Hello")).to_contain_text("I help you")
+    assert "401" in teacher.errors.pop()
+    teacher.type("Once more")
+    expect(teacher.page.locator("#problem")).to_contain_text("limit of 1 message per hour")
+    expect(teacher.page.locator("#message")).to_have_value("Once more")
+    assert "429" in teacher.errors.pop()
+    assert "default-src 'none'" in client.get("/").headers["content-security-policy"]
+    assert {
+        client.request(verb, f"/page/{name}").status_code
+        for verb, name in [("GET", "setup"), ("POST", "render")]
+    } == {401}

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.helpers.exercises import BINARY
-from tests.helpers.serving import serving_here
 
 pytestmark = pytest.mark.slow
 BOXES = [{"responseType": "NUMBER", "answer": answer} for answer in ("41", "57")]
@@ -58,20 +57,20 @@ def test_the_trace_names_each_check_and_the_panel_follows_the_part(visit, with_m
     assert "7.35" not in page.content()
 
 
-def test_the_trace_says_how_the_message_was_read_and_reviewed(visit, newcomers, model, tmp_path):
+def test_the_trace_says_how_the_message_was_read_and_reviewed(visit, newcomers, model, serve):
     visitor = visit(newcomers)
     visitor.choose("campus")
     expect(visitor.say("What does the product rule say?")).to_contain_text("matched the message best")
 
-    with serving_here(tmp_path, **model.reviewing) as client:
-        teacher = visit(str(client.base_url))
-        ball(teacher)
-        model.understand({"gives": "nothing"})
-        model.say("What is the velocity at the top?")
-        model.review("unreadable")
-        trace = teacher.say("I wrote v = 12 - 9.8 t and then 12 + 9.8 = 21.8, and so on").locator(".trace")
-        expect(trace).to_contain_text("The model read the message, and “tutor” took it")
-        expect(trace).to_contain_text("for an answer given away in other words: could not be made")
+    client = serve(**model.reviewing)
+    teacher = visit(str(client.base_url))
+    ball(teacher)
+    model.understand({"gives": "nothing"})
+    model.say("What is the velocity at the top?")
+    model.review("unreadable")
+    trace = teacher.say("I wrote v = 12 - 9.8 t and then 12 + 9.8 = 21.8, and so on").locator(".trace")
+    expect(trace).to_contain_text("The model read the message, and “tutor” took it")
+    expect(trace).to_contain_text("for an answer given away in other words: could not be made")
 
 
 def test_nothing_of_the_teachers_reaches_the_students_view(visit, newcomers):
@@ -173,7 +172,6 @@ def test_a_double_click_removes_once_and_errors_do_not_linger(visit, newcomers):
     teacher.context.set_offline(True)
     teacher.press("Part b")
     expect(page.locator("#problem")).to_contain_text("was lost")
-    teacher.errors.remove("Failed to load resource: net::ERR_INTERNET_DISCONNECTED")
     teacher.context.set_offline(False)
     teacher.press("Part b")
     expect(page.locator("#problem")).to_be_empty()

@@ -9,7 +9,7 @@ const waiting = new Map();
 const known = new Map();
 let working = null;
 
-export function prose(text, after) {
+export function prose(text = "", after) {
   const element = el("div", { class: "prose" });
   show(element, text, after);
   return element;
