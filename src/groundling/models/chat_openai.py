@@ -98,7 +98,5 @@ class Chat(BaseChatOpenAI):
             # With nothing stored at the provider, its reasoning must travel through us.
             options |= {"store": False, "include": ["reasoning.encrypted_content"]}
             return self._get_request_payload([as_blocks(message) for message in messages], **options)
-        payload = self._get_request_payload(messages, **options)
-        # The library would drop the signatures that go back with tool calls.
-        written = zip(messages, payload["messages"], strict=True)
-        return payload | {"messages": [ours if "tool_calls" in ours else its for ours, its in written]}
+        # The messages are in this API's shape already, and the library would drop tool calls' signatures.
+        return self._get_request_payload([], **options) | {"messages": messages}
