@@ -47,16 +47,19 @@ async def run_turn(
         if entry and (kept := await entry.read()):
             # The same words were assessed for risk when this was kept.
             return responder.replay(*kept)
+        suspected = turn.assistant.converses and seems_at_risk(turn.message)
+        # A model is still asked, since its flag gives the user's language. Its draft must not be seen.
+        drafts = ReplyStream(None) if suspected else stream
         try:
             reply = (
                 Reply(refusal, "shortcut")
                 if refusal
-                else await _reply(turn, skills, history.for_prompt, stream)
+                else await _reply(turn, skills, history.for_prompt, drafts)
             )
         except AtRisk as flagged:
             return responder.point_to_help(flagged, "model")
-        # Asked even where a model has found no risk, since a weak one misses most signs.
-        if turn.assistant.converses and seems_at_risk(turn.message):
+        # Even where a model has found no risk, since a weak one misses most signs.
+        if suspected:
             # A decision by button has been acted on by now, so its outcome is still told.
             outcome = reply.text if turn.request.context.decision else ""
             return responder.point_to_help(AtRisk(), reply.mode, outcome)

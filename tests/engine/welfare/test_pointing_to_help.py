@@ -78,12 +78,15 @@ def test_the_classifier_judges_where_the_model_gave_no_answer(start, model, answ
 
 
 @pytest.mark.parametrize("assistant", ["tutor", "explain", "agent", "support", "campus"])
-def test_a_model_that_notices_nothing_is_overruled(start, model, assistant):
+def test_a_model_that_notices_nothing_is_overruled_and_unseen(start, model, assistant):
+    model.reply = "Let us get back to work. What have you tried so far?"
     request = example("projectile", INDIRECT) | {"configuration": {"type": assistant}}
     *seen, done = start(model.env, **HELP).events(request)
     assert model.received
     assert helped(done.data)
-    assert [event.data["text"] for event in seen if event.kind == "token"][-1] == content(done.data)
+    assert [event.data for event in seen if event.kind in ("token", "reset")] == [
+        {"text": content(done.data)}
+    ]
 
 
 @pytest.mark.parametrize("text", [PLAIN, INDIRECT])
