@@ -83,6 +83,12 @@ def test_only_the_newest_images_are_sent(chat, model):
     assert shown(model.replies[0]) == addresses[2:]
 
 
+def test_a_message_with_too_many_images_keeps_its_first_pages(chat, model):
+    pages = [f"https://example.edu/{n}.png" for n in range(6)]
+    chat({"messages": [showing(*pages[:3]), assistant("Hm."), showing(*pages[3:])]})
+    assert shown(model.replies[0]) == [pages[0], *pages[3:]]
+
+
 def test_a_reply_that_was_cut_off_is_marked(chat, model):
     model.reply = Raw(completion("Divide it by the $\\frac{1", finish="length"))
     reply = content(chat(plain(configuration={"type": "explain", "llm": {"maxTokens": 9}})))
