@@ -1,25 +1,25 @@
 """The part of a turn that needs a model, as one LangGraph graph.
 
-    understand ─ answer ─ draft ⇄ tools
-                   │        ├─ check ─ reply
-                   │        └────┴─ (revise, once)
-                   └─ an exact reply
+    understand ─ draft ⇄ tools
+        │          ├─ stopped by a check or review: draft again, once
+        │          └─ the reply
+        └─ an exact reply
 
 Each node takes the state, and returns its changes and where to go next; its return type lists its edges.
-A turn may start at `draft`. `run.py` has the rest, and imports this only when needed.
+There are few, since each step costs LangGraph about a tenth of a turn's own time.
+`run.py` has the rest, and imports this only when needed.
 """
 
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, TypedDict, cast
+from typing import Literal, TypedDict, cast
 
 from langgraph.graph import StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 from langgraph.types import Command
-from pydantic import BaseModel
 
 from groundling.engine import review, understanding
 from groundling.engine.assistant import MAX_STEPS
@@ -28,7 +28,7 @@ from groundling.engine.exact import exact_reply, mark_chosen
 from groundling.engine.notices import with_notices
 from groundling.engine.prompt import Prompt, Stopped, build_prompt
 from groundling.engine.router import Readings, open_choices, route
-from groundling.engine.skill import Refused, Reply, Skill
+from groundling.engine.skill import Refused, Reply
 from groundling.engine.stream import ReplyStream
 from groundling.engine.toolset import ToolRound, Toolset, readable_tools
 from groundling.engine.turn import Turn
@@ -40,8 +40,11 @@ from groundling.mued.request import Message
 
 # Of the time that is left, what a draft may take when a review must follow.
 _SHARE_BEFORE_REVIEW = 0.7
-# A tool round takes two steps. The rest is room to understand, retry without images, check and revise.
+# A tool round takes two steps. The rest is room to understand, retry without images and revise.
 _RECURSION_LIMIT = 2 * MAX_STEPS + 12
+
+# A turn starts at `draft` where code has chosen the skill.
+Entry = Literal["understand", "draft"]
 
 
 @dataclass(frozen=True)
@@ -56,38 +59,29 @@ class Context:
 
 
 class State(TypedDict, total=False):
-    skill: Skill
-    # The skill's schema, as the model filled it.
-    request: BaseModel | None
     toolset: Toolset
     prompt: Prompt
     rounds: list[ToolRound]
     slowest_call: float
     drafted: Completion
-    checks: Checks
     stopped: Stopped
     reply: Reply
 
 
-async def understand(state: State, runtime: Runtime[Context]) -> Command[Literal["answer"]]:
+async def understand(state: State, runtime: Runtime[Context]) -> Command[Literal["draft", "__end__"]]:
     """If the model does not say, code chooses, and the turn goes on with what it has read."""
     turn, readings = runtime.context.turn, runtime.context.readings
     understood = await understanding.understand(turn, open_choices(readings))
     skill = mark_chosen(understood.skill if understood else await route(turn, readings))
-    return Command(
-        goto="answer", update=State(skill=skill, request=understood.request if understood else None)
-    )
-
-
-async def answer(state: State, runtime: Runtime[Context]) -> Command[Literal["draft", "__end__"]]:
-    if reply := await exact_reply(runtime.context.turn, state["skill"], state["request"]):
+    if reply := await exact_reply(turn, skill, understood.request if understood else None):
         return Command(goto="__end__", update=State(reply=reply))
     return Command(goto="draft")
 
 
-async def draft(state: State, runtime: Runtime[Context]) -> Command[Literal["draft", "tools", "check"]]:
+async def draft(state: State, runtime: Runtime[Context]) -> Command[Literal["draft", "tools", "__end__"]]:
+    """A stopped draft is revised with the reason. A second one that is stopped ends the attempt."""
     context, turn = runtime.context, runtime.context.turn
-    skills, rounds = list(context.readings), state.get("rounds", [])
+    skills, rounds = list(context.readings), state["rounds"]
     toolset = state.get("toolset") or Toolset(turn, await readable_tools(skills))
     prompt = state.get("prompt") or await build_prompt(turn, skills, context.messages, toolset.reserved)
     checks = checks_for(turn, skills, prompt)
@@ -104,12 +98,19 @@ async def draft(state: State, runtime: Runtime[Context]) -> Command[Literal["dra
         raise_if_flagged(drafted.text)
     for notes in prompt.notes:
         notes.take(drafted.text)
+    slowest = max(state.get("slowest_call", 0), time.monotonic() - started)
+    kept = State(toolset=toolset, prompt=prompt, drafted=drafted, slowest_call=slowest)
+    if drafted.calls and toolset.specs and call.choice != "none":
+        return Command(goto="tools", update=kept)
     if any(note.search(drafted.text) for note in checks.notes):
         checks = checks_for(turn, skills, prompt)
-    slowest = max(state.get("slowest_call", 0), time.monotonic() - started)
-    update = State(toolset=toolset, prompt=prompt, drafted=drafted, checks=checks, slowest_call=slowest)
-    uses_tools = drafted.calls and toolset.specs and call.choice != "none"
-    return Command(goto="tools" if uses_tools else "check", update=update)
+    outcome = await _checked(turn, checks, drafted, prompt)
+    if isinstance(outcome, Reply):
+        return Command(goto="__end__", update=State(reply=outcome))
+    if "stopped" in state:
+        raise Refused
+    context.stream.show("")
+    return Command(goto="draft", update=kept | State(stopped=outcome))
 
 
 def _call_for_draft(
@@ -139,50 +140,36 @@ def _call_for_draft(
 async def tools(state: State, runtime: Runtime[Context]) -> Command[Literal["draft"]]:
     runtime.context.stream.show("")
     runtime.context.turn.trace.reasoning(state["drafted"].reasoning)
-    rounds = state.get("rounds", [])
+    rounds = state["rounds"]
     latest = await state["toolset"].run(state["drafted"], rounds, state["slowest_call"])
     return Command(goto="draft", update=State(rounds=[*rounds, latest]))
 
 
-async def check(state: State, runtime: Runtime[Context]) -> Command[Literal["draft", "__end__"]]:
+async def _checked(turn: Turn, checks: Checks, drafted: Completion, prompt: Prompt) -> Reply | Stopped:
     """Code first, and then any review by a model."""
-    checks = state["checks"]
-    if not (text := checks.tidy(state["drafted"].text)):
+    if not (text := checks.tidy(drafted.text)):
         raise Refused
-    objection = await checks.objection(runtime.context.turn, text)
+    objection = await checks.objection(turn, text)
     if not objection and checks.reviews:
-        objection = await review.objection_of(runtime.context.turn, checks.reviews, text)
-    return _conclude(state, runtime.context, text, objection)
-
-
-def _conclude(state: State, context: Context, text: str, objection: str | None) -> Command[Any]:
-    """The draft goes out, or is revised with the reason. A second one that is stopped ends the attempt."""
-    turn, drafted = context.turn, state["drafted"]
+        objection = await review.objection_of(turn, checks.reviews, text)
     if objection:
-        if "stopped" in state:
-            raise Refused
-        context.stream.show("")
-        return Command(goto="draft", update=State(stopped=Stopped(text, objection)))
+        return Stopped(text, objection)
     # Only now, since the reasoning behind a stopped draft tends to hold that draft.
     turn.trace.reasoning(drafted.reasoning)
-    text = with_notices(turn, turn.evidence.credited(text), drafted, state["prompt"])
-    return Command(goto="__end__", update=State(reply=Reply(text, "model")))
+    return Reply(with_notices(turn, turn.evidence.credited(text), drafted, prompt), "model")
 
 
 @cache
-def compiled(entry: Literal["understand", "draft"]) -> CompiledStateGraph[State, Context, State, State]:
+def compiled(entry: Entry) -> CompiledStateGraph[State, Context, State, State]:
     """Compiled for each entry, since a conditional one would cost every turn a third more in LangGraph."""
     graph = StateGraph(State, Context).set_entry_point(entry)
-    for node in (understand, answer, draft, tools, check):
+    for node in (understand, draft, tools):
         graph.add_node(node)
     return graph.compile().with_config(recursion_limit=_RECURSION_LIMIT)
 
 
-async def run(context: Context, skill: Skill | None) -> Reply:
-    """From `draft` where code has chosen the skill. Raises `Refused`, `AtRisk` or `ModelFault`."""
-    graph = compiled("draft" if skill else "understand")
+async def run(context: Context, entry: Entry) -> Reply:
+    """Raises `Refused`, `AtRisk` or `ModelFault`."""
     with untraced():
-        reply = await graph.ainvoke(
-            State(skill=skill) if skill else State(request=None), context=context, output_keys="reply"
-        )
+        reply = await compiled(entry).ainvoke(State(rounds=[]), context=context, output_keys="reply")
     return cast(Reply, reply)

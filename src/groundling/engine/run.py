@@ -116,7 +116,8 @@ async def _attempt(
         # LangGraph is slow to import, and a turn that needs no model is spared it.
         from groundling.engine import graph
 
-        return await graph.run(graph.Context(turn, readings, messages, stream), chosen)
+        context = graph.Context(turn, readings, messages, stream)
+        return await graph.run(context, "draft" if chosen else "understand")
     except AtRisk:
         raise
     except Refused:
