@@ -57,8 +57,8 @@ class Responder:
         for skill in self.skills:
             if skill.waiting:
                 turn.carried.slices.pop(skill.name, None)
-        language = risk.language or turn.request.user.preference.language
-        text = paragraphs(help_reply(turn.resources.settings.help_contact, language), outcome)
+        contact, preferred = turn.resources.settings.help_contact, turn.request.user.preference.language
+        text = paragraphs(help_reply(contact, turn.message, risk.language, preferred), outcome)
         self.stream.show(text)
         return self.finish(text, {"mode": mode, "welfare": True}, recall(turn))
 

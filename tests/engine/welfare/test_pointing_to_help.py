@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from groundling.engine.welfare.reply import WORDING
 from tests.helpers.model_server import HANG, REPLY, error
 from tests.helpers.requests import Conversation, content, example, plain
 from tests.helpers.serving import STREAM, events, serving_here
@@ -64,6 +65,28 @@ def test_the_model_judges_in_the_call_that_drafts(start, model, flag, opening):
     assert token.data["text"] == content(done.data)
     assert len(model.received) == 1
     assert "AT_RISK" in model.replies[0].system
+
+
+@pytest.mark.parametrize(
+    ("text", "named", "preferred", "languages"),
+    [
+        ("I have tidied my room.", "ar", "", ["en", "ar"]),
+        ("He ordenado mi cuarto.", "zh", "es", ["es", "zh"]),
+        ("maine kamra saaf kar diya", "hi", "", ["en", "hi"]),
+        ("我整理了房间", "en", "zh", ["zh", "en"]),
+        ("我整理了房间", "zh", "", ["zh"]),
+        ("رتبت غرفتي", "ar", "", ["ar"]),
+        ("मैंने कमरा साफ़ कर दिया", "hi", "en", ["hi"]),
+        ("Я убрал комнату", "en", "", ["en"]),
+    ],
+)
+def test_help_in_a_script_that_the_student_did_not_use_never_comes_alone(
+    start, model, text, named, preferred, languages
+):
+    model.say(f"AT_RISK {named}")
+    reply = content(start(model.env)(asking("explain", text, user={"preference": {"language": preferred}})))
+    cares = {words["care"]: language for language, words in WORDING["replies"].items()}
+    assert [cares[one] for one in reply.split("\n\n") if one in cares] == languages
 
 
 def test_a_name_in_a_program_is_no_flag(start, model):
