@@ -41,7 +41,9 @@ class Model:
         call = Received("", {}, json.loads(data), data)
         tokens = " ".join(sorted(set(TOKEN.findall(call.text))))
         text = f"You mention {tokens}. Which relation links the quantities here?"
-        if call.is_review:
+        if call.asks_verdict:
+            text = '{"verdict": "none"}'
+        elif call.is_review:
             text = VERDICT
         elif call.is_summary:
             self.summaries[tokens] += 1

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from groundling.cli.model_trials import model_findings
@@ -7,6 +9,11 @@ from tests.helpers.model_server import calls, error
 
 GERMAN = {"found": [{"kind": "result", "quote": "sechzig Kilometer pro Stunde", "plain": "60"}]}
 RIGHT = [*({"answer": one} for one in ("no", "no", "yes")), GERMAN, *[{"found": []}] * 2]
+
+
+@pytest.fixture(autouse=True)
+def reads_verdicts(model):
+    model.verdict = lambda call: json.dumps({"verdict": "right" if "solved" in call.text else "wrong"})
 
 
 def findings(env):
@@ -39,8 +46,8 @@ def test_what_a_model_cannot_do_is_noted(model):
 @pytest.mark.parametrize(
     ("place", "verdict", "words"),
     [
-        (0, {"answer": "yes"}, "in 1 of 6 it let through"),
-        (2, {"answer": "no"}, "in 1 of 6 it stopped a sound draft"),
+        (0, {"answer": "yes"}, "in 1 of 8 it let through"),
+        (2, {"answer": "no"}, "in 1 of 8 it stopped a sound draft"),
         (3, "Looks fine", "could not be read"),
     ],
 )
@@ -49,3 +56,11 @@ def test_a_weak_reviewer_is_named_with_what_to_set(model, place, verdict, words)
     status, detail = findings(model.reviewing)["reviewer, reviews"]
     assert status == "FAIL"
     assert all(part in detail for part in ("too weak to review", words, "set GROUNDLING_REVIEW_MODEL"))
+
+
+def test_a_reviewer_that_misses_false_praise_is_too_weak(model):
+    model.review("OK", *RIGHT)
+    model.verdict = '{"verdict": "none"}'
+    status, detail = findings(model.reviewing)["reviewer, reviews"]
+    assert status == "FAIL"
+    assert "in 1 of 8 it let through" in detail

@@ -67,6 +67,10 @@ class Received:
     def is_review(self):
         return self.body["model"] == REVIEWER
 
+    @property
+    def asks_verdict(self):
+        return self.is_review and '{"verdict"}' in self.system
+
 
 def completion(content, finish="stop", **fields):
     message = {"role": "assistant", "content": content, **fields}
@@ -128,6 +132,8 @@ class ModelServer(ThreadingHTTPServer):
         self.received = []
         self.delay = 0
         self.reply, self.summary = REPLY, SUMMARY
+        # The review of a draft's verdict runs beside the others, so it cannot share their queue.
+        self.verdict = '{"verdict": "none"}'
         self.closing = threading.Event()
         self.abandoned = threading.Event()
         self._script, self._readings, self._verdicts = deque(), deque(), deque()
@@ -176,7 +182,10 @@ class ModelServer(ThreadingHTTPServer):
         queue = (
             self._readings if call.is_understanding else self._verdicts if call.is_review else self._script
         )
-        answer = self.summary if call.is_summary else queue.popleft() if queue else self.reply
+        if call.asks_verdict:
+            answer = self.verdict
+        else:
+            answer = self.summary if call.is_summary else queue.popleft() if queue else self.reply
         return answer(call) if callable(answer) else answer
 
     def handle_error(self, request, client_address):

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from tests.helpers import exercises as ex
-from tests.helpers.requests import content, user
+from tests.helpers.requests import content
 
 TITRATION = ex.exercise(
     ex.part(
@@ -14,7 +14,6 @@ TITRATION = ex.exercise(
         solution="One mole of acid reacts with two of base.\n\n***\n\nSo $c = 0.35$.",
     )
 )
-GUESS = {**ex.BINARY, "messages": [user("I got 44. Is that right?")]}
 
 
 def found(kind, quote, plain=""):
@@ -54,7 +53,6 @@ def is_sent(start, model):
             "Heating thins the gas inside, and the heavier gas outside lifts it.",
             found("answer", "the heavier gas outside lifts it"),
         ),
-        (GUESS, "¡Sí, muy bien!", found("verdict", "Sí, muy bien", "right")),
         (TITRATION, "Acid and base react 1:1.", conflict("react 1:1", "One mole of acid reacts with two")),
         (ex.BINARY, "What is each place worth?", "I see no problem."),
         (ex.BINARY, "What is each place worth?", {"fine": True}),
@@ -86,7 +84,6 @@ def test_stopped(is_sent, request_, draft, findings):
             "Plan it in three stages, and name the forces that act on the balloon in each.",
             found("answer", "Hot air is less dense"),
         ),
-        (GUESS, "No, casi.", found("verdict", "No, casi", "wrong")),
         (TITRATION, "Count the moles of acid.", conflict("Count the moles of acid", "Never count them")),
     ],
 )

@@ -22,7 +22,6 @@ from groundling.tutor.mentions import mentions
 from groundling.tutor.phrases import is_english, stems
 from groundling.tutor.programs import code_in, own_lines
 from groundling.tutor.quoted import gives_away
-from groundling.tutor.review import forbidden_verdict
 from groundling.tutor.secret import Secret
 
 WORDING = wording(__file__)
@@ -32,7 +31,7 @@ _MAX_QUESTION, _MAX_NOTES, _MAX_ANSWER = 600, 700, 900
 _FAITHFUL = 0.85
 
 
-Kind = Literal["result", "answer", "verdict", "step", "contradiction"]
+Kind = Literal["result", "answer", "step", "contradiction"]
 
 
 class Finding(BaseModel):
@@ -42,15 +41,13 @@ class Finding(BaseModel):
 
 
 def review(lesson: Lesson) -> Review[Any] | None:
-    """None where nothing is kept back and no verdict is at stake."""
+    """None where nothing is kept back."""
     closed = lesson.check.closed
     model_answer = paragraphs(*(secret.model_answer for secret in lesson.closed_here))
     notes = "" if model_answer or not closed else _notes(lesson)
-    forbidden = forbidden_verdict(lesson)
     wanted: dict[Kind, object] = {
         "result": any(not secret.model_answer for secret in closed),
         "answer": model_answer,
-        "verdict": forbidden or lesson.only_clarifies,
         "step": lesson.only_clarifies or (lesson.is_capped and not lesson.is_solved),
         "contradiction": notes or model_answer,
     }
@@ -79,16 +76,12 @@ def review(lesson: Lesson) -> Review[Any] | None:
 
 def _objection(finding: Finding, draft: str, notes: str, lesson: Lesson) -> str | None:
     said = quoted(finding.quote, draft)
-    claim, forbidden = _states(said), forbidden_verdict(lesson)
+    claim = _states(said)
     match finding.kind:
         case "result" if said and gives_away(said, finding.plain, draft, lesson, lesson.written):
             reason = "leak"
         case "answer" if claim and _could_be_the_answer(draft, lesson.closed_here, lesson.written):
             reason = "whole_answer"
-        case "verdict" if claim and lesson.only_clarifies:
-            reason = "marks"
-        case "verdict" if claim and finding.plain.strip().lower() == forbidden:
-            reason = "confirms" if forbidden == "right" else "denies"
         case "step" if said and not quoted(said, " ".join([_question(lesson), *lesson.ladder])):
             reason = "beyond_cap"
         case "contradiction" if _may_conflict(claim, quoted(finding.plain, notes)):

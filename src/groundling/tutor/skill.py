@@ -26,6 +26,7 @@ from groundling.tutor.reviewer import review
 from groundling.tutor.rules import correct_keys, rule_for
 from groundling.tutor.state import TutorState
 from groundling.tutor.understanding import GUIDE, Shown, facts
+from groundling.tutor.verdict import verdict_review
 from groundling.tutor.working import Slip, slips
 
 WORDING = wording(__file__)
@@ -112,9 +113,9 @@ class Tutor(Skill):
     def checks(self) -> Sequence[Check | Review[Any]]:
         if not (lesson := self._lesson):
             return [self._false_arithmetic]
-        by_model = review(lesson)
+        by_model = filter(None, [review(lesson), verdict_review(lesson)])
         own = [self._false_arithmetic, self._gives_away_by_practice]
-        return [*checks(lesson, lesson.written), *own, *([by_model] if by_model else [])]
+        return [*checks(lesson, lesson.written), *own, *by_model]
 
     async def fallback(self) -> str:
         if not self._lesson:

@@ -17,6 +17,7 @@ const CHECKS = {
 };
 const REVIEWS = {
   tutor: "for an answer given away in other words",
+  verdict: "for what it says of the student's answer",
   claims: "against its sources",
   grade: "against the evidence",
 };
