@@ -34,6 +34,12 @@ def test_the_first_false_line_is_found(working, line):
     assert next(slips(working)).quote == line
 
 
+@pytest.mark.parametrize("unit", [r"\,\text{J}", r"\;\mathrm{kJ}", r"\ \text{N}"])
+def test_a_unit_after_the_result_hides_no_slip(unit):
+    assert len(list(slips(rf"$22 \times 6 = 142{unit}$"))) == 1
+    assert not list(slips(rf"$22 \times 6 = 132{unit}$"))
+
+
 @pytest.mark.parametrize(
     "working",
     [
@@ -50,6 +56,8 @@ def test_the_first_false_line_is_found(working, line):
         "50 + 10% = 55",
         "0.5 * 3 = 150 cents",
         "100 + 20 = 120 million",
+        "6300 × 82 = 517 kJ",
+        r"$5000 / 0.0001 = 50\,\text{MPa}$",
         "80% = 500",
         "101 + 11 = 1000",
         "8 + 4 + 1 = 1101",

@@ -30,6 +30,7 @@ _CONVENTIONS = [
     for degrees, base, percent in product((False, True), (e, 10, 2), (Fraction(1, 100), Fraction(1)))
 ]
 _CONVERSIONS = (7, 12, 24, 60, 100, 1000, 3600)
+_PREFIXES = [Fraction(10) ** power for power in (-12, -9, -6, -3, -2, 2, 3, 6, 9, 12)]
 _ROUNDING_ON_THE_WAY = 5e-3
 _KINDS = {
     "add": "sum",
@@ -108,13 +109,15 @@ def _may_hold(place: Place, left: Node, right: Node, slack: float) -> bool:
         x, y = real(a), real(b)
         if x is None or y is None:
             continue
-        written = literal(right.args[0] if right.op in ("percent", "degrees") else right)
-        if written and (x / (written.step or 1)).denominator > 1:
-            zeros = 0 if written.step != 1 else len(written.digits) - len(written.digits.rstrip("0"))
-            if abs(x - y) < max(written.step, min(10**zeros / 2, abs(x) / 20) if zeros else 0):
-                return True
+        if _is_rounded(x, y, right):
+            return True
+        has_unit = re.match(r" [^\W\d]", place.after)
+        # "6300 × 82 = 517 kJ"
+        prefixed = (x * size for size in _PREFIXES if has_unit and abs(x * size - y) < abs(y) / 20)
+        if any(close(one, y, slack) or _is_rounded(one, y, right) for one in prefixed):
+            return True
         # "2 × 30 = 1 hour", "40 / 50 = 80%"
-        changes_unit = re.match(r" [a-z]", place.after) or any(part.op == "percent" for part in walk(right))
+        changes_unit = has_unit or any(part.op == "percent" for part in walk(right))
         # "100 + 20 = 120 million"
         scales = [SCALES[word] for word in SCALES if word in place.text[place.start : place.end]]
         if any(
@@ -122,6 +125,15 @@ def _may_hold(place: Place, left: Node, right: Node, slack: float) -> bool:
         ):
             return True
     return _holds_in_binary(left, right) or _adds_a_percentage(left)
+
+
+def _is_rounded(exact: Fraction, given: Fraction, node: Node) -> bool:
+    """Whether `given`, to the digits that `node` is written with, may stand for `exact`."""
+    written = literal(node.args[0] if node.op in ("percent", "degrees") else node)
+    if not written or (exact / (written.step or 1)).denominator == 1:
+        return False
+    zeros = 0 if written.step != 1 else len(written.digits) - len(written.digits.rstrip("0"))
+    return abs(exact - given) < max(written.step, min(10**zeros / 2, abs(exact) / 20) if zeros else 0)
 
 
 def _values(node: Node) -> set[Value]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 _MARKUP = re.compile(
-    r"\\(?:text[a-z]*|math[a-z]+|left|right|displaystyle|begin\{\w+\*?\})|\\[,;:! ()\[\]]|[$£€*_`{}&\"“”]"
+    r"\\(?:text[a-z]*|math[a-z]+|left|right|displaystyle|begin\{\w+\*?\})|\\[!()\[\]]|[$£€*_`{}&\"“”]"
 )
+_SPACING = re.compile(r"(?<! ) *(?:\\[,;: ] *)+")
 _QUOTED = re.compile(
     r"\b(?:you(?:'ve| have)? (?:said|wrote|written|got|put|think|thought|submitted|entered|found"
     r"|gave|had|say)|whether)\b"
@@ -20,7 +21,7 @@ CONTEXT = 120
 
 
 def plain_prose(text: str) -> str:
-    return _MARKUP.sub("", text).lower().replace("’", "'")
+    return _SPACING.sub(" ", _MARKUP.sub("", text)).lower().replace("’", "'")
 
 
 @dataclass(eq=False)
