@@ -79,6 +79,9 @@ class AnswerCheck:
     def _without_public(self, text: str) -> str:
         return "".join(split_at(self._key.public, text)[::2])
 
+    def discloses(self, text: str, secret: Secret) -> bool:
+        return any(self._disclosures(self._without_public(text), secret))
+
     def stated(self, text: str, secret: Secret) -> bool:
         return "stated" in self._disclosures(self._without_public(text), secret)
 

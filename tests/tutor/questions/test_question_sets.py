@@ -113,6 +113,20 @@ def test_each_other_problem(question, kind):
 
 
 @pytest.mark.parametrize(
+    ("key", "hint", "found"),
+    [
+        (7.35, "You should find 7.35 m.", True),
+        (7.35, "Compare your height with 7.35 before you go on.", True),
+        (7.35, "Work out 14.7 / 2.", False),
+        (3, "There are 3 forces to draw.", False),
+    ],
+)
+def test_an_uncommon_value_in_a_hint_is_the_answer_in_any_words(key, hint, found):
+    question = exercise(part(box(key), tutorial=f"Draw it.\n\n***\n\n{hint}"))
+    assert kinds(question) == ["hint_states_answer"] * found
+
+
+@pytest.mark.parametrize(
     ("description", "found"),
     [
         *(

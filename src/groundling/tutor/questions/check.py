@@ -15,7 +15,7 @@ from groundling.tutor.answers import AnswerKey
 from groundling.tutor.check import AnswerCheck
 from groundling.tutor.exercise import Area, Exercise, Part
 from groundling.tutor.ladder import rungs
-from groundling.tutor.matching import gives
+from groundling.tutor.matching import gives, is_modest
 from groundling.tutor.mentions import mentions
 from groundling.tutor.policy import TutorOptions
 from groundling.tutor.questions.export import Json
@@ -160,12 +160,16 @@ def _of_keys(part: Part, key: AnswerKey, markings: dict[int, Marking], hints: li
 
 def _states(hint: str, secret: Secret, check: AnswerCheck) -> bool:
     """The tutor also keeps back a longer expression that equals the answer, but that leaves work to do."""
-    is_finished = not secret.forms or any(
-        gives(one, form) and (is_plain(one.tree) or size(one.tree) <= size(form.tree))
+    finished = [
+        one
         for one in mentions(hint)
         for form in secret.forms
-    )
-    return is_finished and check.stated(hint, secret)
+        if gives(one, form) and (is_plain(one.tree) or size(one.tree) <= size(form.tree))
+    ]
+    # An uncommon value is the answer, whatever words lead up to it.
+    if any(one.standing and not is_modest(one.tree) for one in finished):
+        return check.discloses(hint, secret)
+    return bool(finished or not secret.forms) and check.stated(hint, secret)
 
 
 def _describes(description: str) -> bool:
