@@ -31,10 +31,17 @@ def test_a_passage_keeps_its_heading_path_and_never_crosses_a_page():
     assert [(one.headings, one.page) for one in found] == [(bending, 1), (bending, 2), (("Columns",), 3)]
 
 
-def test_a_tiny_section_joins_the_next_and_keeps_its_heading():
-    (found,) = passages(heading("Aim"), Block("To bend."), heading("Method"), Block(SENTENCE * 9 + "Done."))
-    assert found.headings == ("Method",)
-    assert found.text.startswith("Aim\n\nTo bend.\n\nMethod\n\nA beam")
+def test_a_short_introduction_joins_the_section_under_it_and_keeps_its_heading():
+    (found,) = passages(heading("Lab"), Block("To bend."), heading("Method", 2), Block(SENTENCE * 9))
+    assert found.headings == ("Lab", "Method")
+    assert found.text.startswith("Lab\n\nTo bend.\n\nMethod\n\nA beam")
+
+
+@pytest.mark.parametrize("lengths", [(1, 9, 1), (9, 1, 9), (1, 1, 1)])
+def test_a_short_section_is_never_filed_under_its_neighbours_heading(lengths):
+    texts = {name: f"Of {name}. " * n * 4 for name, n in zip(("Aim", "Kit", "Exam"), lengths, strict=True)}
+    found = passages(*(one for name, text in texts.items() for one in (heading(name), Block(text))))
+    assert {one.headings: one.text for one in found} == {(name,): text for name, text in texts.items()}
 
 
 def test_a_long_paragraph_is_cut_evenly_between_sentences():
@@ -105,4 +112,6 @@ def test_no_text_is_lost_and_no_formula_or_listing_is_cut(seed):
     everything = " ".join(" ".join([*one.headings, one.text]) for one in found)
     assert [word for word in words if word not in everything] == []
     assert [part for part in whole if sum(part in one.text for one in found) != 1] == []
-    assert all(FRAGMENT - 10 <= len(one.text) < 2200 for one in found)
+    assert all(len(one.text) < 2200 for one in found)
+    paths = [one.headings for one in found]
+    assert all(paths.count(one.headings) == 1 for one in found if len(one.text) < FRAGMENT - 10)

@@ -10,7 +10,7 @@ from groundling.readers.document import Block, Document
 from groundling.readers.spans import INSIDE, LONGEST_SPAN, OPENS, masked
 from groundling.stores.index import Passage
 
-# Less than this says too little to be found or quoted, and joins a neighbour.
+# Less than this says too little to be found or quoted, and joins a neighbour where it can.
 FRAGMENT = 160
 LONGEST_HEADING = 200
 # Places to cut, best first. Each pattern finds its last match.
@@ -163,15 +163,22 @@ def _without_fragments(sections: Iterable[_Section], size: int) -> list[list[_Se
     for section in sections:
         length = len(section) or len(section.headings[-1])
         ends_section = groups and length < FRAGMENT and groups[-1][-1].headings == section.headings
-        if groups and (lengths[-1] < FRAGMENT or (ends_section and lengths[-1] < size * 3 // 2)):
+        is_short = groups and lengths[-1] < FRAGMENT and _are_nested([*groups[-1], section])
+        if is_short or (ends_section and lengths[-1] < size * 3 // 2):
             groups[-1].append(section)
             lengths[-1] += length
         else:
             groups.append([section])
             lengths.append(length)
-    if len(groups) > 1 and lengths[-1] < FRAGMENT:
+    if len(groups) > 1 and lengths[-1] < FRAGMENT and _are_nested(groups[-2] + groups[-1]):
         groups[-2:] = [groups[-2] + groups[-1]]
     return groups
+
+
+def _are_nested(sections: list[_Section]) -> bool:
+    """Sections side by side stay apart, or one's text would be cited under the other's heading."""
+    paths = sorted((one.headings for one in sections if one.parts), key=len)
+    return all(path == paths[-1][: len(path)] for path in paths)
 
 
 def _passage(group: list[_Section], page: int | None) -> Passage:
