@@ -70,6 +70,17 @@ def test_the_first_tool_is_offered_beside_the_desks_procedures(desk, start, mode
     assert offered(model) == {"transcript_fee", "calculator"}
 
 
+@pytest.mark.parametrize(
+    "question", ["How much is an express transcript?", "What do two express transcripts cost?"]
+)
+def test_a_question_that_sounds_like_an_order_can_still_reach_a_tool(desk, start, model, minilm, question):
+    model.understand(("toolbox", {}))
+    model.say(calls(("transcript_fee", {"speed": "express", "copies": 2})), "They cost 30 pounds.")
+    alice = student(start(model.env, **desk("## Tools that know"), **minilm), "alice")
+    assert content(alice.say(question)) == "They cost 30 pounds."
+    assert "- transcript_fee:" in model.readings[-1].system
+
+
 def test_the_desks_procedure_writes_to_the_readers_registry_after_a_yes(desk, start):
     chat = start(desk("## A skill"))
     alice, bob, dan = (student(chat, user) for user in ("alice", "bob", "dan"))

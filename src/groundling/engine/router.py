@@ -24,8 +24,6 @@ def open_choices(readings: Readings) -> Readings:
         return {}
     if not choices or (alone and not any(reading.schema for reading in choices.values())):
         return {}
-    if any(reading.sure for reading in choices.values()):
-        return choices
     # The others may all answer without a draft, which would leave a lender's tools out of reach.
     return {skill: reading for skill, reading in readings.items() if skill in choices or reading.guide}
 

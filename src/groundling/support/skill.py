@@ -113,14 +113,25 @@ class Support(Skill):
             log.error("cannot read a service request: %s", problem)
         if not (move := self._move):
             return Reading()
-        if move.bearing == "whole":
+        if move.bearing == "whole" and not self._may_only_ask(move):
             return Reading(whole=True, sure=True)
         matches = _nearest(move, manual) if move.bearing == "possible" else ()
-        reading = Reading(sure=move.bearing == "sure", matches=matches)
+        reading = Reading(sure=move.bearing in ("whole", "sure"), matches=matches)
         if not self.turn.reply_models:
             return reading
         facts = await facts_for(self._backend, self._dialogue)
         return replace(reading, schema=manual.schema, guide=manual.guide, facts=facts)
+
+    def _may_only_ask(self, move: Move) -> bool:
+        """The classifier knows nothing of other skills, so a question for one may look like an order."""
+        assert self._backend
+        return (
+            isinstance(move, Start)
+            and len(self.turn.assistant.skills) > 1
+            and bool(self.turn.reply_models)
+            and phrases.is_question(self._text)
+            and any(self._backend.procedures[wish.intent].confirms for wish in move.wishes)
+        )
 
     def checks(self) -> Sequence[Check]:
         """Only a procedure reports a change. The model that writes another skill's reply can make none."""
